@@ -1,0 +1,71 @@
+// Moving 16 bytes a thread at once, without ever touching a byte outside the operand.
+#pragma once
+#include "operands.h"
+
+template <typename T, int COUNT>
+struct alignas(COUNT * sizeof(T)) Elements {
+    T at[COUNT];
+};
+
+// Elements in a pack; src/grid.rs sizes grids by it.
+template <typename T>
+constexpr int PACK = 16 / sizeof(T);
+
+template <typename T>
+using Pack = Elements<T, PACK<T>>;
+
+template <typename Wide>
+DEVICE bool is_aligned_for(const void* pointer) {
+    return reinterpret_cast<u64>(pointer) % alignof(Wide) == 0;
+}
+
+template <typename T>
+DEVICE bool is_packed(Run<T> run) {
+    return run.inc == 1 && is_aligned_for<Pack<T>>(run.first);
+}
+
+// One element, with both parts of a complex one together where its address allows.
+template <typename T>
+DEVICE T load(const T* from) {
+    using Whole = Elements<T, 1>;
+    if (IS_COMPLEX<T> && is_aligned_for<Whole>(from)) return load_aligned<Whole>(from).at[0];
+    return *from;
+}
+
+template <typename T>
+DEVICE void store(T* to, T value) {
+    using Whole = Elements<T, 1>;
+    if (IS_COMPLEX<T> && is_aligned_for<Whole>(to)) store_aligned(to, Whole{{value}});
+    else *to = value;
+}
+
+// The elements that one thread takes from a tile of `blockDim.x` packs.
+template <typename T>
+struct Share {
+    i64 first, step, end;
+    bool is_whole_pack;
+
+    // Neighbouring threads take neighbouring packs if every run `is_packed`, and neighbouring
+    // elements otherwise, so that their accesses coalesce either way.
+    DEVICE Share(i64 tile_start, i64 n, bool packed)
+        : first(tile_start + threadIdx.x * (packed ? PACK<T> : 1)),
+          step(packed ? 1 : blockDim.x),
+          end(n),
+          is_whole_pack(packed && first + PACK<T> <= n) {}
+
+    DEVICE Pack<T> load(Run<T> run) const {
+        if (is_whole_pack) return load_aligned<Pack<T>>(run.first + first);
+        Pack<T> pack{};
+#pragma unroll
+        for (int k = 0; k < PACK<T>; k++)
+            if (first + k * step < end) pack.at[k] = ::load(&run[first + k * step]);
+        return pack;
+    }
+
+    DEVICE void store(Run<T> run, const Pack<T>& pack) const {
+        if (is_whole_pack) return store_aligned(run.first + first, pack);
+#pragma unroll
+        for (int k = 0; k < PACK<T>; k++)
+            if (first + k * step < end) ::store(&run[first + k * step], pack.at[k]);
+    }
+};

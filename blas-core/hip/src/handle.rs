@@ -1,0 +1,125 @@
+//! The state behind a rocBLAS, hipBLAS or hipSPARSE handle.
+
+use std::ptr;
+
+use crate::abi::enums::PointerMode;
+use crate::abi::status::Outcome;
+use crate::grid::{Grid, Limits};
+use crate::kernel::{Argument, Kernel};
+use crate::operands::{BatchCount, Results};
+use crate::runtime::{self, Address, Launch, Result, Runtime, Stream};
+use crate::workspace::{Lease, Scratch};
+
+/// A handle belongs to the device that was current when it was created.
+pub struct Handle {
+    runtime: &'static dyn Runtime,
+    device: usize,
+    stream: Stream,
+    lease: Lease,
+    pub pointer_mode: PointerMode,
+}
+
+/// A routine that takes this is exported under its hipSPARSE name.
+pub type SparseHandle = Handle;
+
+impl Handle {
+    pub fn new() -> Result<Self> {
+        let runtime = runtime::get()?;
+        let device = runtime.device()?;
+        Ok(Self {
+            runtime,
+            device,
+            stream: Stream::DEFAULT,
+            lease: Lease::new(runtime, device),
+            pointer_mode: PointerMode::Host,
+        })
+    }
+
+    pub fn stream(&self) -> Stream {
+        self.stream
+    }
+
+    pub fn set_stream(&mut self, stream: Stream) {
+        self.stream = stream;
+        self.lease.change_stream();
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.runtime.limits()
+    }
+
+    pub fn scratch(&mut self) -> Result<Scratch> {
+        self.on_own_device(|handle| handle.lease.scratch(handle.stream))
+    }
+
+    pub fn launch(
+        &mut self,
+        kernel: &'static Kernel,
+        grid: Grid,
+        arguments: &[&dyn Argument],
+    ) -> Outcome {
+        let launch = Launch {
+            kernel,
+            grid,
+            arguments,
+        };
+        Ok(self.on_own_device(|handle| handle.runtime.launch(&launch, handle.stream))?)
+    }
+
+    /// hipSPARSE's reductions wait in either pointer mode, which a capture does not allow.
+    pub fn wait_unless_capturing(&mut self) -> Outcome {
+        Ok(
+            self.on_own_device(|handle| match handle.runtime.is_capturing(handle.stream)? {
+                true => Ok(()),
+                false => handle.runtime.wait(handle.stream),
+            })?,
+        )
+    }
+
+    /// Has `launch` write `count` results at the address it is given. In host mode that is host
+    /// memory which kernels can reach, so waiting for them is enough to have the results.
+    #[allow(unsafe_code)]
+    pub fn deliver<T>(
+        &mut self,
+        results: &Results<T>,
+        count: BatchCount,
+        launch: impl FnOnce(&mut Self, Address) -> Outcome,
+    ) -> Outcome {
+        if self.pointer_mode == PointerMode::Device {
+            return launch(self, results.address);
+        }
+        let bytes = results.bytes(count);
+        let staging = self.on_own_device(|handle| handle.lease.staging(bytes))?;
+        launch(self, staging)?;
+        self.on_own_device(|handle| handle.runtime.wait(handle.stream))?;
+        // SAFETY: the kernel has finished writing `bytes` of the staging memory, and in host mode
+        // the C caller promises as much room in host memory.
+        unsafe { ptr::copy(staging.pointer::<u8>(), results.address.pointer(), bytes) };
+        Ok(())
+    }
+
+    #[allow(unsafe_code)]
+    pub fn deliver_zeros<T>(&mut self, results: &Results<T>, count: BatchCount) -> Outcome {
+        let (address, bytes) = (results.address, results.bytes(count));
+        match self.pointer_mode {
+            _ if bytes == 0 => {}
+            // SAFETY: in host mode the C caller promises room for `count` results.
+            PointerMode::Host => unsafe { address.pointer::<u8>().write_bytes(0, bytes) },
+            PointerMode::Device => {
+                self.on_own_device(|handle| handle.runtime.zero(address, bytes, handle.stream))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn on_own_device<R>(&mut self, act: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
+        let current = self.runtime.device()?;
+        if current == self.device {
+            return act(self);
+        }
+        self.runtime.set_device(self.device)?;
+        let result = act(self);
+        self.runtime.set_device(current)?;
+        result
+    }
+}

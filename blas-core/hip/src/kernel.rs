@@ -1,0 +1,69 @@
+//! The kernels that the build script found, and how arguments reach them.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use crate::abi::enums::{IndexBase, Operation};
+use crate::operands::{Array, Matrix, ScalarValue, Vector};
+use crate::parts::reduce::Reduction;
+
+/// One instance of a kernel template.
+pub struct Kernel {
+    /// Its position in [`all`].
+    pub index: usize,
+    /// The C++ expression that names it, such as `rot<c32, f32>`.
+    pub name: &'static str,
+    pub types: &'static [&'static str],
+    pub file: &'static str,
+    /// The name and text of `file` and all that it includes.
+    pub sources: &'static [(&'static str, &'static str)],
+    pub cpu: &'static CpuEntry,
+}
+
+/// A kernel as the host compiler built it: `Entry` in the CPU runtime's prelude.
+#[repr(C)]
+pub struct CpuEntry {
+    pub run: unsafe extern "C" fn(context: *const c_void, arguments: *const Slot),
+    /// A hash of the sizes of its parameters.
+    pub layout: usize,
+}
+
+/// Room for any one argument.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct Slot(pub MaybeUninit<[u8; 64]>);
+
+pub struct Template(&'static [Kernel]);
+
+impl Template {
+    pub fn of(&self, types: &[&str]) -> &'static Kernel {
+        let kernel = self.0.iter().find(|kernel| kernel.types == types);
+        kernel.expect("a kernel takes its routine's type parameters, or the first of them")
+    }
+}
+
+/// Plain data that a kernel has a parameter type for.
+pub trait Argument {}
+
+impl Argument for i64 {}
+impl Argument for IndexBase {}
+impl Argument for Operation {}
+impl Argument for Reduction {}
+impl<T> Argument for Array<T> {}
+impl<T> Argument for Matrix<T> {}
+impl<T> Argument for ScalarValue<T> {}
+impl<T> Argument for Vector<T> {}
+
+pub fn all() -> impl Iterator<Item = &'static Kernel> {
+    TEMPLATES.iter().flat_map(|template| template.0)
+}
+
+pub use table::*;
+
+/// A `Template` for each `__global__` function, under its name in capitals.
+#[allow(unsafe_code)]
+mod table {
+    use super::{CpuEntry, Kernel, Template};
+
+    include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+}

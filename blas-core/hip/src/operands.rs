@@ -1,0 +1,202 @@
+//! The types of a routine's parameters. Each stands for one or more C parameters, and those that
+//! reach a kernel have the layout of their namesakes in `kernels/parts/operands.h`.
+
+use std::marker::PhantomData;
+
+use num_complex::Complex;
+
+use crate::abi::enums::PointerMode;
+use crate::handle::Handle;
+use crate::runtime::Address;
+
+#[allow(non_camel_case_types)]
+pub type c32 = Complex<f32>;
+#[allow(non_camel_case_types)]
+pub type c64 = Complex<f64>;
+
+pub trait Element: Copy + Default + PartialEq {
+    type Real: Element;
+    /// The name of the type, here and in the kernels.
+    const NAME: &str;
+}
+
+macro_rules! elements {
+    ($($name:ident: $real:ty),*) => {$(
+        impl Element for $name {
+            type Real = $real;
+            const NAME: &str = stringify!($name);
+        }
+    )*};
+}
+
+elements!(f32: f32, f64: f64, c32: f32, c64: f64);
+
+/// A size: 32 bits in C, or 64 in the `_64` forms.
+pub type Int = i64;
+
+/// Gives a routine its batched and strided forms. It is 1 in the plain form.
+pub type BatchCount = i64;
+
+/// A pointer, and in the strided form a stride.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Array<T> {
+    pub address: Address,
+    stride: i64,
+    is_pointer_array: bool,
+    element: PhantomData<T>,
+}
+
+impl<T> Array<T> {
+    pub fn strided(address: Address, stride: i64) -> Self {
+        Self {
+            address,
+            stride,
+            is_pointer_array: false,
+            element: PhantomData,
+        }
+    }
+
+    pub fn batched(pointers: Address) -> Self {
+        Self {
+            is_pointer_array: true,
+            ..Self::strided(pointers, 0)
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.address.is_null()
+    }
+}
+
+/// An array followed by its inc.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Vector<T> {
+    array: Array<T>,
+    pub inc: Int,
+}
+
+/// A vector that is not `const` in C.
+pub type VectorMut<T> = Vector<T>;
+
+impl<T> Vector<T> {
+    pub fn new(array: Array<T>, inc: Int) -> Self {
+        Self { array, inc }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.array.is_null()
+    }
+}
+
+/// An array followed by its leading dimension.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Matrix<T> {
+    array: Array<T>,
+    pub ld: Int,
+}
+
+/// A matrix that is not `const` in C.
+pub type MatrixMut<T> = Matrix<T>;
+
+impl<T> Matrix<T> {
+    pub fn new(array: Array<T>, ld: Int) -> Self {
+        Self { array, ld }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.array.is_null()
+    }
+
+    /// Compares the pointers as given, so null equals null.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.array.address == other.array.address
+    }
+}
+
+/// A pointer to one input, on the side that the handle's pointer mode names.
+#[derive(Clone, Copy)]
+pub struct Scalar<T>(Address, PhantomData<T>);
+
+/// A scalar on its way to a kernel.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct ScalarValue<T> {
+    on_the_device: Address,
+    from_the_host: T,
+}
+
+impl<T: Element> Scalar<T> {
+    pub fn new(address: Address) -> Self {
+        Self(address, PhantomData)
+    }
+
+    pub fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+
+    /// In device mode only the kernel can know, so this is false.
+    pub fn is_known_nonzero(self, handle: &Handle) -> bool {
+        self.on_host(handle)
+            .is_some_and(|value| value != T::default())
+    }
+
+    pub fn value(self, handle: &Handle) -> ScalarValue<T> {
+        let value = self.on_host(handle);
+        ScalarValue {
+            on_the_device: if value.is_some() {
+                Address::NULL
+            } else {
+                self.0
+            },
+            from_the_host: value.unwrap_or_default(),
+        }
+    }
+
+    #[allow(unsafe_code)]
+    fn on_host(self, handle: &Handle) -> Option<T> {
+        let readable = handle.pointer_mode == PointerMode::Host && !self.is_null();
+        // SAFETY: in host mode the C caller promises that a scalar points to a host value.
+        readable.then(|| unsafe { self.0.pointer::<T>().read_unaligned() })
+    }
+}
+
+/// A pointer to one output for each batch, on the side that the handle's pointer mode names.
+#[derive(Clone, Copy)]
+pub struct Results<T> {
+    pub address: Address,
+    pub bytes_each: usize,
+    element: PhantomData<T>,
+}
+
+/// A position in a vector, as wide as an [`Int`] is in C.
+pub struct Index;
+
+impl<T> Results<T> {
+    pub fn new(address: Address) -> Self {
+        Self {
+            address,
+            bytes_each: size_of::<T>(),
+            element: PhantomData,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.address.is_null()
+    }
+
+    pub fn bytes(&self, count: BatchCount) -> usize {
+        usize::try_from(count).map_or(0, |count| count.saturating_mul(self.bytes_each))
+    }
+}
+
+impl Results<Index> {
+    pub fn indices<Width>(address: Address) -> Self {
+        Self {
+            bytes_each: size_of::<Width>(),
+            ..Self::new(address)
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The host side of the shared kernel parts in `kernels/parts`.
+
+pub mod reduce;
+
+/// What a routine's file needs.
+pub mod prelude {
+    pub use crate::abi::enums::{Choice, IndexBase, Operation};
+    pub use crate::abi::status::Failure::{InvalidPointer, InvalidSize};
+    pub use crate::abi::status::Outcome;
+    pub use crate::handle::{Handle, SparseHandle};
+    pub use crate::operands::*;
+    pub(crate) use crate::parts::reduce;
+    pub(crate) use crate::{grid, kernel};
+}
