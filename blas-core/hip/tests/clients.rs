@@ -34,6 +34,7 @@ impl Client {
                 "-Wall",
                 "-Wextra",
                 "-Werror",
+                "-pthread",
                 "-I.",
             ],
             source,
@@ -65,6 +66,12 @@ fn a_c_program_computes_without_a_gpu() {
 #[cfg_attr(feature = "amd", ignore = "this build exports no HIP calls")]
 fn a_first_call_can_be_captured() {
     assert_success(&Client::in_c("capture.c").run("cpu"));
+}
+
+#[test]
+#[cfg_attr(feature = "amd", ignore = "this build exports no HIP calls")]
+fn threads_do_not_disturb_one_another() {
+    assert_success(&Client::in_c("threads.c").run("cpu"));
 }
 
 #[test]

@@ -33,9 +33,11 @@ DEVICE To bit_cast(const From& from) {
 template <typename T>
 DEVICE T* on_device(T* pointer) {
 #ifdef __CUDACC_RTC__
-    __builtin_assume(__isGlobal(pointer));
-#endif
+    // The round trip tells the compiler that this is global memory.
+    return static_cast<T*>(__cvta_global_to_generic(__cvta_generic_to_global(pointer)));
+#else
     return pointer;
+#endif
 }
 
 // Moves a whole Wide in one instruction, so the address must be aligned for it.
@@ -46,7 +48,13 @@ DEVICE Wide load_aligned(const void* from) {
 
 template <typename Wide>
 DEVICE void store_aligned(void* to, const Wide& value) {
-    *static_cast<Wide*>(to) = value;
+#ifdef __CUDACC_RTC__
+    // NVRTC splits a plain store that it can merge with narrow ones on another path.
+    if constexpr (sizeof(Wide) == 16) __stwb(static_cast<uint4*>(to), bit_cast<uint4>(value));
+    else if constexpr (sizeof(Wide) == 8) __stwb(static_cast<uint2*>(to), bit_cast<uint2>(value));
+    else
+#endif
+        *static_cast<Wide*>(to) = value;
 }
 
 // The value that `lane` of this thread's run of `width` lanes holds.

@@ -54,7 +54,7 @@ impl Compiler {
                 prefix: "nvrtc",
                 code: "CUBIN",
                 target_option: "--gpu-architecture",
-                options: &["--std=c++17", "--fmad=false"],
+                options: &["--std=c++17", "--fmad=false", "-default-device"],
             },
         })
     }
