@@ -1,7 +1,5 @@
 //! The state behind a rocBLAS, hipBLAS or hipSPARSE handle.
 
-use std::ptr;
-
 use crate::abi::enums::PointerMode;
 use crate::abi::status::Outcome;
 use crate::grid::{Grid, Limits};
@@ -77,8 +75,7 @@ impl Handle {
     }
 
     /// Has `launch` write `count` results at the address it is given. In host mode that is host
-    /// memory which kernels can reach, so waiting for them is enough to have the results.
-    #[allow(unsafe_code)]
+    /// memory which kernels can reach, so that no copy has to follow the kernel.
     pub fn deliver<T>(
         &mut self,
         results: &Results<T>,
@@ -89,12 +86,12 @@ impl Handle {
             return launch(self, results.address);
         }
         let bytes = results.bytes(count);
-        let staging = self.on_own_device(|handle| handle.lease.staging(bytes))?;
-        launch(self, staging)?;
-        self.on_own_device(|handle| handle.runtime.wait(handle.stream))?;
-        // SAFETY: the kernel has finished writing `bytes` of the staging memory, and in host mode
-        // the C caller promises as much room in host memory.
-        unsafe { ptr::copy(staging.pointer::<u8>(), results.address.pointer(), bytes) };
+        let mailbox = self.on_own_device(|handle| handle.lease.mailbox(bytes))?;
+        launch(self, mailbox.address())?;
+        if self.runtime.defers_work() || !mailbox.fills_soon() {
+            self.on_own_device(|handle| handle.runtime.wait(handle.stream))?;
+        }
+        mailbox.copy_to(results.address, bytes);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ mod abi;
 mod grid;
 mod handle;
 mod kernel;
+mod mailbox;
 mod operands;
 mod parts;
 mod runtime;

@@ -7,6 +7,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::mailbox::Mailbox;
 use crate::runtime::{Address, Result, Runtime, Stream, lock};
 
 /// `PARTIAL_BYTES` in `kernels/parts/reduce.h`.
@@ -108,8 +109,12 @@ impl Lease {
         Some((entry.memory, entry.stream.replace(stream).is_some()))
     }
 
-    /// Its user waits for the stream before returning, so it is idle between calls.
-    pub fn staging(&mut self, bytes: usize) -> Result<Address> {
+    /// Its user waits for the results before returning, so its memory is idle between calls.
+    pub fn mailbox(&mut self, bytes: usize) -> Result<Mailbox> {
+        Ok(Mailbox::empty(self.staging(bytes)?, bytes))
+    }
+
+    fn staging(&mut self, bytes: usize) -> Result<Address> {
         if let Some(staging) = self
             .staging
             .as_ref()

@@ -33,11 +33,9 @@ DEVICE To bit_cast(const From& from) {
 template <typename T>
 DEVICE T* on_device(T* pointer) {
 #ifdef __CUDACC_RTC__
-    // The round trip tells the compiler that this is global memory.
-    return static_cast<T*>(__cvta_global_to_generic(__cvta_generic_to_global(pointer)));
-#else
-    return pointer;
+    __builtin_assume(__isGlobal(pointer));
 #endif
+    return pointer;
 }
 
 // Moves a whole Wide in one instruction, so the address must be aligned for it.
@@ -73,6 +71,22 @@ DEVICE T shuffle(const T& value, u32 lane, u32 width) {
 #endif
     }
     return bit_cast<T>(words);
+}
+
+// Counts from 0 to `last` and wraps to 0. What a thread wrote before it took its ticket is visible
+// to those that take later ones.
+DEVICE u32 take_ticket(u32* counter, u32 last) {
+    u32 ticket;
+#ifdef __CUDACC_RTC__
+    // Cheaper than __threadfence(), which also orders the fences themselves.
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                 : "=r"(ticket) : "l"(counter), "r"(last) : "memory");
+#else
+    __threadfence();
+    ticket = atomicInc(counter, last);
+    __threadfence();
+#endif
+    return ticket;
 }
 
 // a * b + c, fused where that is fast. The compilers fuse nothing else, so that all paths through

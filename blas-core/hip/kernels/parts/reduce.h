@@ -55,14 +55,33 @@ DEVICE void scan(Run<T> x, i64 n, Visit visit) {
     }
 }
 
-// The block's first `lanes` threads, a power of two, merge `count` sums. Lane 0 gets the total.
+// Merges this thread's part of `count` sums, which `threads` threads share.
 template <typename Sum>
-DEVICE Sum merge_all(const Sum* sums, u32 count, u32 lanes) {
+DEVICE Sum merge_part(const Sum* sums, u32 count, u32 threads) {
     Sum sum = Sum::empty();
-#pragma unroll 8
-    for (u32 i = threadIdx.x; i < count; i += lanes) sum.merge(sums[i]);
-    for (u32 distance = lanes / 2; distance > 0; distance /= 2)
-        sum.merge(shuffle(sum, threadIdx.x ^ distance, GROUP));
+#pragma unroll 1
+    for (u32 i = threadIdx.x; i < count; i += 2 * threads) {
+        // Both loads are under way before either is needed.
+        const Sum first = sums[i], second = i + threads < count ? sums[i + threads] : Sum::empty();
+        sum.merge(first);
+        sum.merge(second);
+    }
+    return sum;
+}
+
+// Thread 0 gets the total of a block whose size is a power of two. `sums` is shared memory, which
+// may be written again only after another barrier.
+template <typename Sum>
+DEVICE Sum merge_block(Sum sum, Sum* sums) {
+    if (blockDim.x > GROUP) {
+        sums[threadIdx.x] = sum;
+        __syncthreads();
+        if (threadIdx.x >= GROUP) return sum;
+        sum = merge_part(sums, blockDim.x, GROUP);
+    }
+#pragma unroll
+    for (u32 distance = GROUP / 2; distance > 0; distance /= 2)
+        if (distance < blockDim.x) sum.merge(shuffle(sum, threadIdx.x ^ distance, GROUP));
     return sum;
 }
 
@@ -72,27 +91,21 @@ template <typename Sum, typename Fold, typename Finish>
 DEVICE void reduce(const Reduction& reduction, Fold fold, Finish finish) {
     static_assert(sizeof(Sum) <= PARTIAL_BYTES);
     SHARED(sums, Sum[MOST_REDUCING_THREADS]);
-    const u32 lanes = blockDim.x < GROUP ? blockDim.x : GROUP;
+    SHARED(ticket, u32);
     FOR_EACH_BLOCK(batch, z, reduction.batch_count) {
-        const Sum own = fold(batch);
+        Sum total = fold(batch);
         if (batch != blockIdx.z) __syncthreads();  // the previous batch's sums have been read
-        sums[threadIdx.x] = own;
-        __syncthreads();
-        if (threadIdx.x >= lanes) continue;
-
-        Sum total = merge_all(sums, blockDim.x, lanes);
+        total = merge_block(total, sums);
         if (gridDim.x > 1) {
-            // The last block to take a ticket merges all blocks' sums, and the counter wraps to 0.
+            // The last block to take a ticket merges the sums of all.
             Sum* partials = on_device(static_cast<Sum*>(reduction.partials)) + batch * gridDim.x;
-            u32 ticket = 0;
             if (threadIdx.x == 0) {
                 partials[blockIdx.x] = total;
-                __threadfence();
-                ticket = atomicInc(on_device(reduction.tickets) + batch, gridDim.x - 1);
+                ticket = take_ticket(on_device(reduction.tickets) + batch, gridDim.x - 1);
             }
-            if (shuffle(ticket, 0, GROUP) != gridDim.x - 1) continue;
-            __threadfence();
-            total = merge_all(partials, gridDim.x, lanes);
+            __syncthreads();
+            if (ticket != gridDim.x - 1) continue;
+            total = merge_block(merge_part(partials, gridDim.x, blockDim.x), sums);
         }
         if (threadIdx.x == 0) finish(batch, total);
     }

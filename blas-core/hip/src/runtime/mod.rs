@@ -84,6 +84,11 @@ pub trait Runtime: Send + Sync {
     fn limits(&self) -> Limits;
     fn device_count(&self) -> usize;
 
+    /// Whether a stream's work waits until someone waits for it.
+    fn defers_work(&self) -> bool {
+        false
+    }
+
     fn device(&self) -> Result<usize> {
         Ok(CURRENT_DEVICE.get())
     }

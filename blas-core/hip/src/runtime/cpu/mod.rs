@@ -126,6 +126,10 @@ impl Runtime for Cpu {
         DEVICES
     }
 
+    fn defers_work(&self) -> bool {
+        true
+    }
+
     fn allocate(&self, bytes: usize) -> Result<Address> {
         self.memory.allocate(bytes)
     }

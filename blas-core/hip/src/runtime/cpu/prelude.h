@@ -108,9 +108,7 @@ inline void demand(const Context* context, bool holds, Misuse misuse, const void
         cpu::context->shared(cpu::context, &name##_site, sizeof(name##_type)))
 
 // The blocks of a launch run in turn on one host thread.
-static inline void __threadfence() {}
-
-static inline unsigned atomicInc(unsigned* counter, unsigned last) {
+static inline unsigned take_ticket(unsigned* counter, unsigned last) {
     const unsigned old = *counter;
     *counter = old >= last ? 0 : old + 1;
     return old;

@@ -22,7 +22,7 @@ use crate::kernel::{self, Kernel};
 const LIMITS: Limits = Limits {
     threads: 256,
     grid: [(1 << 24) - 1, 65535, 65535],
-    busy_blocks: 1024,
+    busy_blocks: 512,
 };
 
 pub fn start_nvidia() -> Result<Box<dyn Runtime>> {
