@@ -70,19 +70,18 @@ __global__ void geam_tiles(Operation trans_a, Operation trans_b, i64 m, i64 n,
     FOR_EACH_TILE(left, y, blockDim.x, n)
     FOR_EACH_TILE(top, x, blockDim.x, m) {
         const Strip<T> straight(top, left, m, n), mirrored(left, top, n, m);
+        const Strip<T> in_a = a_turns ? mirrored : straight, in_b = b_turns ? mirrored : straight;
         T a_strip[STRIP<T>] = {}, b_strip[STRIP<T>] = {};
-        if (!is_zero(alpha))
-            Strip<T>(a_turns ? mirrored : straight).each(a, batch, [&](int k, T* at) { a_strip[k] = load(at); });
-        if (!is_zero(beta))
-            Strip<T>(b_turns ? mirrored : straight).each(b, batch, [&](int k, T* at) { b_strip[k] = load(at); });
+        if (!is_zero(alpha)) in_a.each(a, batch, [&](int k, T* at) { a_strip[k] = load(at); });
+        if (!is_zero(beta)) in_b.each(b, batch, [&](int k, T* at) { b_strip[k] = load(at); });
 
         if (!is_first_tile) __syncthreads();  // the previous tile has been read
         is_first_tile = false;
         T kept[STRIP<T>];
 #pragma unroll
         for (int k = 0; k < STRIP<T>; k++) {
-            const T a_term = alpha * (trans_a == CONJUGATE_TRANSPOSE ? conjugate(a_strip[k]) : a_strip[k]);
-            const T b_term = beta * (trans_b == CONJUGATE_TRANSPOSE ? conjugate(b_strip[k]) : b_strip[k]);
+            const T a_term = alpha * conjugate_for(trans_a, a_strip[k]);
+            const T b_term = beta * conjugate_for(trans_b, b_strip[k]);
             kept[k] = a_turns ? b_term : a_term;
             const T turning = a_turns && b_turns ? a_term + b_term : a_turns ? a_term : b_term;
             if (k < mirrored.count) turned[threadIdx.y + k * blockDim.y][threadIdx.x] = turning;

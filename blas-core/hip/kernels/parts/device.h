@@ -102,4 +102,5 @@ DEVICE f64 mul_add(f64 a, f64 b, f64 c) { return fma(a, b, c); }
 
 // The same for pieces of `size` consecutive items; `start` is a piece's first item.
 #define FOR_EACH_TILE(start, axis, size, count) \
-    for (i64 start = i64(blockIdx.axis) * (size); start < (count); start += i64(gridDim.axis) * (size))
+    for (i64 start = i64(blockIdx.axis) * (size); start < (count); \
+         start += i64(gridDim.axis) * (size))

@@ -4,6 +4,11 @@
 
 enum Operation : i32 { NO_TRANSPOSE = 111, TRANSPOSE = 112, CONJUGATE_TRANSPOSE = 113 };
 
+template <typename T>
+DEVICE T conjugate_for(Operation operation, T element) {
+    return operation == CONJUGATE_TRANSPOSE ? conjugate(element) : element;
+}
+
 // Elements `inc` apart.
 template <typename T>
 struct Run {
