@@ -58,15 +58,10 @@ fn aliases(attributes: &[syn::Attribute]) -> Vec<String> {
 
 /// The type of a `Choice<name>` parameter in `library`.
 pub fn choice(enums: &[Enum], name: &str, library: Library) -> Result<Type> {
-    let mut spellings = enums
-        .iter()
-        .filter(|e| e.name == name)
-        .flat_map(|e| &e.spellings);
+    let mut spellings = enums.iter().filter(|e| e.name == name).flat_map(|e| &e.spellings);
     let prefix = library.prefix();
     let spelling = spellings.find(|c| c.name.starts_with(prefix));
-    let spelling = spelling.ok_or(format!(
-        "src/abi/enums.rs has no {prefix} name for `{name}`"
-    ))?;
+    let spelling = spelling.ok_or(format!("src/abi/enums.rs has no {prefix} name for `{name}`"))?;
     Ok(Type::int(&format!("Choice<{name}>"), &spelling.name))
 }
 

@@ -15,10 +15,7 @@ use crate::source::{join, out_dir, write_output};
 const NEXT_NAME: &str = ", &\n        ";
 
 pub fn module(enums: &[Enum], functions: &[Function]) -> String {
-    let constants = enums
-        .iter()
-        .flat_map(|e| &e.spellings)
-        .flat_map(|c| &c.constants);
+    let constants = enums.iter().flat_map(|e| &e.spellings).flat_map(|c| &c.constants);
     let constants = join(constants, "\n", |(name, value)| {
         format!("  integer(c_int), parameter :: {name} = {value}")
     });
@@ -50,23 +47,14 @@ pub fn shim_name(function: &Function) -> String {
 pub fn shims(compiler: OsString, module: &str, functions: &[&Function]) -> Result<Unit> {
     let shims = join(functions, "\n", |function| {
         let arguments = names(&function.parameters, NEXT_NAME);
-        let call = format!(
-            "      returned = {}( &\n        {arguments})\n",
-            function.name
-        );
+        let call = format!("      returned = {}( &\n        {arguments})\n", function.name);
         procedure(&shim_name(function), function, &call)
     });
     let text =
         format!("{module}\nmodule blas_hip_shims\n  use blas_hip\ncontains\n{shims}end module\n");
     let mut command = Command::new(compiler);
-    command
-        .args(["-fPIC", "-frecursive"])
-        .current_dir(out_dir());
-    Ok(Unit {
-        source: write_output("fortran_shims.f90", &text)?,
-        inputs: text,
-        command,
-    })
+    command.args(["-fPIC", "-frecursive"]).current_dir(out_dir());
+    Ok(Unit { source: write_output("fortran_shims.f90", &text)?, inputs: text, command })
 }
 
 /// `FC` if it is set, and else gfortran if it is installed. An empty `FC` turns Fortran off.

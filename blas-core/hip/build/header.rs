@@ -56,16 +56,12 @@ typedef struct {{ double x, y; }} rocblas_double_complex;
 }
 
 fn typedef(CEnum { name, constants }: &CEnum) -> String {
-    let body = join(constants, ",\n", |(name, value)| {
-        format!("    {name} = {value}")
-    });
+    let body = join(constants, ",\n", |(name, value)| format!("    {name} = {value}"));
     format!("typedef enum {{\n{body}\n}} {name};")
 }
 
 fn prototype(function: &Function) -> String {
-    let list = join(&function.parameters, ", ", |p| {
-        format!("{} {}", p.ty.c, p.name)
-    });
+    let list = join(&function.parameters, ", ", |p| format!("{} {}", p.ty.c, p.name));
     let list = if list.is_empty() { "void" } else { &list };
     format!("{} {}({list});", function.returns.c, function.name)
 }

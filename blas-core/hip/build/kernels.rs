@@ -28,18 +28,11 @@ pub fn generate(files: &[RoutineFile]) -> Result<(String, Vec<Unit>)> {
         let mut sources = Sources::new();
         gather(&main, Path::new("kernels"), &mut sources)?;
         let (path, text) = &sources[&main];
-        let embedded = join(&sources, ", ", |(name, (path, _))| {
-            format!("({name:?}, include_str!({path:?}))")
-        });
-        let mut cpp = format!(
-            "#include {:?}\n#include {path:?}\n",
-            path::absolute(CPU_PRELUDE)?
-        );
+        let embedded =
+            join(&sources, ", ", |(name, (path, _))| format!("({name:?}, include_str!({path:?}))"));
+        let mut cpp = format!("#include {:?}\n#include {path:?}\n", path::absolute(CPU_PRELUDE)?);
         for (name, arity) in templates(text) {
-            let lists = file
-                .typed
-                .iter()
-                .filter_map(|typed| typed.types.get(..arity));
+            let lists = file.typed.iter().filter_map(|typed| typed.types.get(..arity));
             let mut instances = String::new();
             for types in lists.collect::<BTreeSet<_>>() {
                 let instance = format!("{name}<{}>", types.join(", "));
@@ -62,10 +55,7 @@ pub fn generate(files: &[RoutineFile]) -> Result<(String, Vec<Unit>)> {
             command: compiler.to_command(),
         });
     }
-    table += &format!(
-        "pub(super) static TEMPLATES: &[&Template] = &[{}];\n",
-        statics.join(", ")
-    );
+    table += &format!("pub(super) static TEMPLATES: &[&Template] = &[{}];\n", statics.join(", "));
     Ok((table, units))
 }
 
@@ -76,21 +66,18 @@ fn gather(name: &str, folder: &Path, sources: &mut Sources) -> Result<()> {
     let path = path::absolute(folder.join(name))?;
     let text = source::read(&path)?;
     sources.insert(name.into(), (path, text.clone()));
-    let included = text
-        .lines()
-        .filter_map(|line| line.strip_prefix("#include \""));
+    let included = text.lines().filter_map(|line| line.strip_prefix("#include \""));
     let mut names = included.filter_map(|rest| rest.split('"').next());
     names.try_for_each(|name| gather(name, Path::new(PARTS), sources))
 }
 
 /// The name and number of type parameters of each `template <...> __global__ void name(`.
 fn templates(text: &str) -> impl Iterator<Item = (&str, usize)> {
-    text.match_indices("__global__ void ")
-        .filter_map(|(at, keyword)| {
-            let (_, parameters) = text[..at].rsplit_once("template")?;
-            let (name, _) = text[at + keyword.len()..].split_once('(')?;
-            Some((name, parameters.matches("typename").count()))
-        })
+    text.match_indices("__global__ void ").filter_map(|(at, keyword)| {
+        let (_, parameters) = text[..at].rsplit_once("template")?;
+        let (name, _) = text[at + keyword.len()..].split_once('(')?;
+        Some((name, parameters.matches("typename").count()))
+    })
 }
 
 fn cpu_compiler() -> Result<cc::Tool> {

@@ -27,9 +27,7 @@ pub fn link(units: Vec<Unit>) -> Result<()> {
         let mut workers = workers.into_iter();
         workers.try_for_each(|worker| worker.join().expect("compiling does not panic"))
     })?;
-    Ok(cc::Build::new()
-        .objects(objects)
-        .try_compile("blas_hip_native")?)
+    Ok(cc::Build::new().objects(objects).try_compile("blas_hip_native")?)
 }
 
 impl Unit {
@@ -48,19 +46,13 @@ impl Unit {
         }
         // An interrupted compiler must not leave its object under the old stamp.
         fs::write(&stamp, "")?;
-        let command = self
-            .command
-            .arg("-c")
-            .arg(&self.source)
-            .arg("-o")
-            .arg(object);
+        let command = self.command.arg("-c").arg(&self.source).arg("-o").arg(object);
         let output = command.output()?;
         let log = String::from_utf8_lossy(&output.stderr);
         if !output.status.success() {
             return Err(format!("{command:?} failed:\n{log}").into());
         }
-        log.lines()
-            .for_each(|line| println!("cargo::warning={line}"));
+        log.lines().for_each(|line| println!("cargo::warning={line}"));
         Ok(fs::write(stamp, hash)?)
     }
 }

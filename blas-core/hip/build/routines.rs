@@ -78,9 +78,7 @@ fn read_exports(items: &[syn::Item]) -> Result<Vec<Typed>> {
             Ok((function, entries))
         })?;
         let item = public_functions(items).find(|item| item.sig.ident == function);
-        let item = item.ok_or(format!(
-            "`exports!` names `{function}`, which is no `pub fn`"
-        ))?;
+        let item = item.ok_or(format!("`exports!` names `{function}`, which is no `pub fn`"))?;
         for entry in &entries {
             let spelled = spell(entry);
             let (name, types) = split_generic(&spelled);
@@ -127,11 +125,7 @@ impl Typed {
     }
 
     fn variants(&self) -> Vec<Variant> {
-        let variant = |library, form, wide| Variant {
-            library,
-            form,
-            wide,
-        };
+        let variant = |library, form, wide| Variant { library, form, wide };
         if self.takes("&mutSparseHandle") {
             return vec![variant(Library::Hipsparse, Form::Plain, false)];
         }
@@ -196,11 +190,7 @@ impl Typed {
         &self,
         name: &str,
         ty: &str,
-        Variant {
-            library,
-            form,
-            wide,
-        }: Variant,
+        Variant { library, form, wide }: Variant,
         enums: &[Enum],
         list: &mut Vec<Parameter>,
     ) -> Result<String> {
@@ -220,10 +210,9 @@ impl Typed {
         let (kind, argument) = split_generic(ty);
         let element = || self.c_element(argument, library);
         Ok(match kind.trim_end_matches("Mut") {
-            "&mutHandle" | "&mutSparseHandle" => add(
-                name.into(),
-                Type::pointer("BorrowedHandle", &library.handle()),
-            ),
+            "&mutHandle" | "&mutSparseHandle" => {
+                add(name.into(), Type::pointer("BorrowedHandle", &library.handle()))
+            }
             "BatchCount" if form == Form::Plain => "1".into(),
             "Int" | "BatchCount" => add(name.into(), int()),
             "Choice" => add(name.into(), enums::choice(enums, argument, library)?),
@@ -241,15 +230,8 @@ impl Typed {
             }
             shape @ ("Vector" | "Matrix" | "Array") => {
                 let constness = if shape == kind { "const " } else { "" };
-                let pointer = if form == Form::Batched {
-                    "* const*"
-                } else {
-                    "*"
-                };
-                add(
-                    name.into(),
-                    address(format!("{constness}{}{pointer}", element()?)),
-                );
+                let pointer = if form == Form::Batched { "* const*" } else { "*" };
+                add(name.into(), address(format!("{constness}{}{pointer}", element()?)));
                 let step = match shape {
                     "Vector" => format!(", {}", add(format!("inc{name}"), int())),
                     "Matrix" => format!(", {}", add(format!("ld{name}"), int())),

@@ -24,12 +24,7 @@ pub fn render(functions: &[Function], shims: &[String]) -> String {
 }
 
 fn wrapper(function: &Function) -> String {
-    let Function {
-        name,
-        body,
-        shared_item,
-        ..
-    } = function;
+    let Function { name, body, shared_item, .. } = function;
     let export = match function.library {
         Some(Library::Hip) => r#"#[cfg_attr(not(feature = "amd"), unsafe(no_mangle))]"#,
         _ => "#[unsafe(no_mangle)]",

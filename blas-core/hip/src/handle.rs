@@ -56,22 +56,16 @@ impl Handle {
         grid: Grid,
         arguments: &[&dyn Argument],
     ) -> Outcome {
-        let launch = Launch {
-            kernel,
-            grid,
-            arguments,
-        };
+        let launch = Launch { kernel, grid, arguments };
         Ok(self.on_own_device(|handle| handle.runtime.launch(&launch, handle.stream))?)
     }
 
     /// hipSPARSE's reductions wait in either pointer mode, which a capture does not allow.
     pub fn wait_unless_capturing(&mut self) -> Outcome {
-        Ok(
-            self.on_own_device(|handle| match handle.runtime.is_capturing(handle.stream)? {
-                true => Ok(()),
-                false => handle.runtime.wait(handle.stream),
-            })?,
-        )
+        Ok(self.on_own_device(|handle| match handle.runtime.is_capturing(handle.stream)? {
+            true => Ok(()),
+            false => handle.runtime.wait(handle.stream),
+        })?)
     }
 
     /// Has `launch` write `count` results at the address it is given. In host mode that is host

@@ -21,9 +21,7 @@ impl Mailbox {
         let count = bytes.div_ceil(size_of::<u32>());
         // SAFETY: that memory is aligned, a whole number of words, and never freed.
         let words = unsafe { slice::from_raw_parts(memory.pointer::<AtomicU32>(), count) };
-        words
-            .iter()
-            .for_each(|word| word.store(NOT_YET, Ordering::Relaxed));
+        words.iter().for_each(|word| word.store(NOT_YET, Ordering::Relaxed));
         Self(words)
     }
 

@@ -49,19 +49,11 @@ pub struct Array<T> {
 
 impl<T> Array<T> {
     pub fn strided(address: Address, stride: i64) -> Self {
-        Self {
-            address,
-            stride,
-            is_pointer_array: false,
-            element: PhantomData,
-        }
+        Self { address, stride, is_pointer_array: false, element: PhantomData }
     }
 
     pub fn batched(pointers: Address) -> Self {
-        Self {
-            is_pointer_array: true,
-            ..Self::strided(pointers, 0)
-        }
+        Self { is_pointer_array: true, ..Self::strided(pointers, 0) }
     }
 
     pub fn is_null(&self) -> bool {
@@ -139,18 +131,13 @@ impl<T: Element> Scalar<T> {
 
     /// In device mode only the kernel can know, so this is false.
     pub fn is_known_nonzero(self, handle: &Handle) -> bool {
-        self.on_host(handle)
-            .is_some_and(|value| value != T::default())
+        self.on_host(handle).is_some_and(|value| value != T::default())
     }
 
     pub fn value(self, handle: &Handle) -> ScalarValue<T> {
         let value = self.on_host(handle);
         ScalarValue {
-            on_the_device: if value.is_some() {
-                Address::NULL
-            } else {
-                self.0
-            },
+            on_the_device: if value.is_some() { Address::NULL } else { self.0 },
             from_the_host: value.unwrap_or_default(),
         }
     }
@@ -176,11 +163,7 @@ pub struct Index;
 
 impl<T> Results<T> {
     pub fn new(address: Address) -> Self {
-        Self {
-            address,
-            bytes_each: size_of::<T>(),
-            element: PhantomData,
-        }
+        Self { address, bytes_each: size_of::<T>(), element: PhantomData }
     }
 
     pub fn is_null(&self) -> bool {
@@ -194,9 +177,6 @@ impl<T> Results<T> {
 
 impl Results<Index> {
     pub fn indices<Width>(address: Address) -> Self {
-        Self {
-            bytes_each: size_of::<Width>(),
-            ..Self::new(address)
-        }
+        Self { bytes_each: size_of::<Width>(), ..Self::new(address) }
     }
 }

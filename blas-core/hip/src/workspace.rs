@@ -50,13 +50,7 @@ impl Lease {
     pub fn new(runtime: &'static dyn Runtime, device: usize) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Self {
-            runtime,
-            device,
-            id,
-            scratch: None,
-            staging: None,
-        }
+        Self { runtime, device, id, scratch: None, staging: None }
     }
 
     pub fn change_stream(&mut self) {
@@ -72,16 +66,9 @@ impl Lease {
         let (memory, is_clean) = match self.claim(stream) {
             Some(claimed) => claimed,
             None => {
-                let memory = self
-                    .runtime
-                    .allocate(ticket_bytes + blocks * PARTIAL_BYTES)?;
+                let memory = self.runtime.allocate(ticket_bytes + blocks * PARTIAL_BYTES)?;
                 let (device, owner, stream) = (self.device, Some(self.id), Some(stream));
-                lock(&SCRATCH).push(Entry {
-                    memory,
-                    device,
-                    owner,
-                    stream,
-                });
+                lock(&SCRATCH).push(Entry { memory, device, owner, stream });
                 (memory, false)
             }
         };
@@ -90,10 +77,7 @@ impl Lease {
             return Err(error);
         }
         let partials = Address(memory.0 + ticket_bytes);
-        Ok(*self.scratch.insert(Scratch {
-            partials,
-            tickets: memory,
-        }))
+        Ok(*self.scratch.insert(Scratch { partials, tickets: memory }))
     }
 
     /// Also says whether the counters are known to be 0: a stream that is gone may have faulted.
@@ -115,11 +99,7 @@ impl Lease {
     }
 
     fn staging(&mut self, bytes: usize) -> Result<Address> {
-        if let Some(staging) = self
-            .staging
-            .as_ref()
-            .filter(|staging| staging.bytes >= bytes)
-        {
+        if let Some(staging) = self.staging.as_ref().filter(|staging| staging.bytes >= bytes) {
             return Ok(staging.memory);
         }
         let pooled = {
@@ -133,10 +113,7 @@ impl Lease {
             None => {
                 let bytes = bytes.checked_next_power_of_two().unwrap_or(bytes);
                 let bytes = bytes.max(LEAST_STAGING_BYTES);
-                Staging {
-                    memory: self.runtime.allocate_on_host(bytes)?,
-                    bytes,
-                }
+                Staging { memory: self.runtime.allocate_on_host(bytes)?, bytes }
             }
         };
         Ok(self.staging.insert(staging).memory)

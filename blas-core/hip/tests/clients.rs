@@ -15,11 +15,7 @@ impl Client {
         fs::write(folder.path().join("blas_hip.f90"), blas_hip::FORTRAN_MODULE).unwrap();
         let mut command = Command::new(compiler);
         command.current_dir(&folder).args(arguments);
-        command.arg(
-            Path::new(env!("CARGO_MANIFEST_DIR"))
-                .join("tests/clients")
-                .join(source),
-        );
+        command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/clients").join(source));
         command.arg(env::current_exe().unwrap().with_file_name("libblas_hip.so"));
         assert_success(&command.args(["-o", "client"]).output().unwrap());
         Self(folder)
@@ -28,15 +24,7 @@ impl Client {
     fn in_c(source: &str) -> Self {
         Self::build(
             "cc",
-            &[
-                "-std=c99",
-                "-pedantic",
-                "-Wall",
-                "-Wextra",
-                "-Werror",
-                "-pthread",
-                "-I.",
-            ],
+            &["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-pthread", "-I."],
             source,
         )
     }
@@ -105,10 +93,7 @@ fn a_runtime_that_cannot_start_says_what_to_do() {
         let output = client.run(device);
         let log = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(1), "{device}: {log}");
-        assert!(
-            phrases.iter().all(|phrase| log.contains(phrase)),
-            "{device}: {log}"
-        );
+        assert!(phrases.iter().all(|phrase| log.contains(phrase)), "{device}: {log}");
     }
 }
 
@@ -121,8 +106,5 @@ fn symbol_serves_exactly_the_listed_exports() {
         assert!(blas_hip::C_HEADER.contains(&declared), "{name}");
     }
     assert!(blas_hip::symbol("rocblas_nrm2").is_none());
-    assert_eq!(
-        blas_hip::symbol("hipblasSrot_fortran").is_some(),
-        cfg!(fortran)
-    );
+    assert_eq!(blas_hip::symbol("hipblasSrot_fortran").is_some(), cfg!(fortran));
 }

@@ -30,11 +30,7 @@ impl Call {
         words[..arguments.len()].copy_from_slice(arguments);
         // SAFETY: see `Words`.
         let function = unsafe { transmute::<*const c_void, Raw>(function) };
-        Self {
-            name: name.into(),
-            function,
-            words,
-        }
+        Self { name: name.into(), function, words }
     }
 
     pub fn ours(name: &str, arguments: &[usize]) -> Self {
@@ -46,11 +42,7 @@ impl Call {
         // SAFETY: the benchmark passes each function its documented arguments.
         let status = unsafe { (self.function)(a, b, c, d, e, f, g, h, i, j, k, l, m) };
         if status != 0 {
-            fail(&format!(
-                "{} returned {status}. {}",
-                self.name,
-                error_message()
-            ));
+            fail(&format!("{} returned {status}. {}", self.name, error_message()));
         }
     }
 }
@@ -93,22 +85,14 @@ impl Libraries {
         let stream = make(|out| Call::ours("hipStreamCreateWithFlags", &[out, 1]));
         let names = ["libcublas.so", "libcublas.so.13", "libcublas.so.12"];
         // SAFETY: loading cuBLAS runs nothing but its own initialisers.
-        let cublas = names
-            .into_iter()
-            .find_map(|name| unsafe { Library::new(name) }.ok());
+        let cublas = names.into_iter().find_map(|name| unsafe { Library::new(name) }.ok());
         let cublas = cublas.unwrap_or_else(|| fail("add cuBLAS's folder to LD_LIBRARY_PATH"));
-        let mut both = Self {
-            cublas,
-            stream,
-            handles: [0; 2],
-        };
+        let mut both = Self { cublas, stream, handles: [0; 2] };
         both.handles = [
             make(|out| Call::ours("hipblasCreate", &[out])),
             make(|out| both.theirs("cublasCreate_v2", &[out])),
         ];
-        both.calls("SetStream", "_v2", |_| vec![stream])
-            .iter()
-            .for_each(Call::run);
+        both.calls("SetStream", "_v2", |_| vec![stream]).iter().for_each(Call::run);
         both
     }
 
@@ -133,10 +117,7 @@ impl Libraries {
     }
 
     pub fn copy(&self, to: usize, from: usize, bytes: usize) -> Call {
-        Call::ours(
-            "hipMemcpyAsync",
-            &[to, from, bytes, COPY_BY_ADDRESS, self.stream],
-        )
+        Call::ours("hipMemcpyAsync", &[to, from, bytes, COPY_BY_ADDRESS, self.stream])
     }
 
     pub fn wait(&self) {

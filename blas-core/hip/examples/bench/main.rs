@@ -10,16 +10,8 @@ use std::time::{Duration, Instant};
 
 use device::{Call, Libraries, allocate, fail};
 
-const VECTORS: [usize; 8] = [
-    1024,
-    16_384,
-    65_536,
-    100_003,
-    1 << 18,
-    1 << 20,
-    (1 << 27) - 3,
-    1 << 27,
-];
+const VECTORS: [usize; 8] =
+    [1024, 16_384, 65_536, 100_003, 1 << 18, 1 << 20, (1 << 27) - 3, 1 << 27];
 const SIDES: [usize; 3] = [1000, 8191, 8192];
 
 /// Inputs repeat after this many reals: a prime, so that no tile size divides it.
@@ -60,9 +52,7 @@ impl Precision {
             Ok(single) => (f32::from_ne_bytes(single).into(), f32::EPSILON.into()),
             Err(_) => (f64::from_ne_bytes(bytes.try_into().unwrap()), f64::EPSILON),
         };
-        let mut pairs = ours
-            .chunks(self.real_bytes)
-            .zip(theirs.chunks(self.real_bytes));
+        let mut pairs = ours.chunks(self.real_bytes).zip(theirs.chunks(self.real_bytes));
         pairs.all(|(ours, theirs)| {
             let ((ours, epsilon), (theirs, _)) = (decode(ours), decode(theirs));
             (ours - theirs).abs() <= epsilon.sqrt() * theirs.abs().max(1.0)
@@ -100,24 +90,15 @@ fn main() {
         let [from, to] = bench.arrays[0];
         bench.fill(from, PRECISIONS[0], bytes, 0);
         let rate = 2.0 * bytes as f64 / bench.time(&bench.libraries.copy(to, from, bytes));
-        println!(
-            "a device copy of {bytes} bytes moves {:.0} GB/s",
-            rate / 1e3
-        );
+        println!("a device copy of {bytes} bytes moves {:.0} GB/s", rate / 1e3);
         println!("call            size  mode      ours us  cuBLAS us  ratio  of copy");
         bench.copy_rate = Some(rate);
     }
     for precision in PRECISIONS {
         for on_device in [true, false] {
-            let modes = bench
-                .libraries
-                .calls("SetPointerMode", "_v2", |_| vec![on_device.into()]);
+            let modes = bench.libraries.calls("SetPointerMode", "_v2", |_| vec![on_device.into()]);
             modes.iter().for_each(Call::run);
-            let case = Case {
-                bench: &bench,
-                precision,
-                on_device,
-            };
+            let case = Case { bench: &bench, precision, on_device };
             vectors.iter().for_each(|&n| case.level_1(n));
             sides.iter().for_each(|&side| case.geam(side));
         }
@@ -133,9 +114,7 @@ impl Bench {
         self.libraries.upload(array, &period);
         let mut filled = period.len();
         while filled < bytes {
-            self.libraries
-                .copy(array + filled, array, filled.min(bytes - filled))
-                .run();
+            self.libraries.copy(array + filled, array, filled.min(bytes - filled)).run();
             filled *= 2;
         }
     }
@@ -164,12 +143,7 @@ struct Case<'a> {
 
 impl Case<'_> {
     fn level_1(&self, n: usize) {
-        let (
-            Bench {
-                libraries, arrays, ..
-            },
-            precision,
-        ) = (self.bench, self.precision);
+        let (Bench { libraries, arrays, .. }, precision) = (self.bench, self.precision);
         let bytes = precision.bytes(n);
         self.fill_arrays(bytes);
         // The largest element is the last, so that iamax has to reach it.
@@ -177,17 +151,14 @@ impl Case<'_> {
             libraries.upload(x + bytes - precision.real_bytes, &precision.encode([2.0]));
         }
         let iamax = format!("I{}amax", precision.letter.to_ascii_lowercase());
-        self.reduction(precision.nrm2, n, precision.real_bytes, |both| {
-            precision.agree(both)
-        });
+        self.reduction(precision.nrm2, n, precision.real_bytes, |both| precision.agree(both));
         self.reduction(&iamax, n, size_of::<i32>(), |[ours, theirs]| ours == theirs);
 
         let values = [[0.6, 0.0], [0.8, 0.0]].map(|parts| precision.encode(parts));
         let [c, s] = self.scalars(&values);
         let stem = format!("{}rot", precision.letter);
-        let calls = libraries.calls(&stem, "_v2", |side| {
-            vec![n, arrays[side][0], 1, arrays[side][1], 1, c, s]
-        });
+        let calls = libraries
+            .calls(&stem, "_v2", |side| vec![n, arrays[side][0], 1, arrays[side][1], 1, c, s]);
         calls.iter().for_each(Call::run);
         let agree = self.arrays_agree(0, bytes) && self.arrays_agree(1, bytes);
         self.report(&stem, n, agree, &calls, 4 * bytes);
@@ -200,57 +171,28 @@ impl Case<'_> {
         result_bytes: usize,
         agree: impl Fn(&[Vec<u8>; 2]) -> bool,
     ) {
-        let Bench {
-            libraries,
-            arrays,
-            cells,
-            ..
-        } = self.bench;
+        let Bench { libraries, arrays, cells, .. } = self.bench;
         let mut on_host = [0_u64; 2];
         let on_host = on_host.each_mut().map(|result| &raw mut *result as usize);
         let results = if self.on_device { *cells } else { on_host };
-        let calls = libraries.calls(stem, "_v2", |side| {
-            vec![n, arrays[side][0], 1, results[side]]
-        });
+        let calls = libraries.calls(stem, "_v2", |side| vec![n, arrays[side][0], 1, results[side]]);
         calls.iter().for_each(Call::run);
         let agree = agree(&results.map(|result| libraries.download(result, result_bytes)));
         self.report(stem, n, agree, &calls, self.precision.bytes(n));
     }
 
     fn geam(&self, n: usize) {
-        let (
-            Bench {
-                libraries, arrays, ..
-            },
-            precision,
-        ) = (self.bench, self.precision);
+        let (Bench { libraries, arrays, .. }, precision) = (self.bench, self.precision);
         let bytes = precision.bytes(n * n);
         self.fill_arrays(bytes);
         let values = [[0.7, 0.2], [-1.3, 0.4]].map(|parts| precision.encode(parts));
         let [alpha, beta] = self.scalars(&values);
-        let (stem, a, b) = (
-            format!("{}geam", precision.letter),
-            arrays[0][0],
-            arrays[1][0],
-        );
+        let (stem, a, b) = (format!("{}geam", precision.letter), arrays[0][0], arrays[1][0]);
         self.bench.fill(b, precision, bytes, 2);
         for (name, trans_a, trans_b) in [("NN", 0, 0), ("TN", 1, 0), ("TT", 1, 1)] {
             let calls = libraries.calls(&stem, "", |side| {
                 let (none, c) = ([111, 0][side], arrays[side][1]);
-                vec![
-                    none + trans_a,
-                    none + trans_b,
-                    n,
-                    n,
-                    alpha,
-                    a,
-                    n,
-                    beta,
-                    b,
-                    n,
-                    c,
-                    n,
-                ]
+                vec![none + trans_a, none + trans_b, n, n, alpha, a, n, beta, b, n, c, n]
             });
             calls.iter().for_each(Call::run);
             self.report(
@@ -266,12 +208,8 @@ impl Case<'_> {
     fn fill_arrays(&self, bytes: usize) {
         let [ours, theirs] = self.bench.arrays;
         for operand in 0..2 {
-            self.bench
-                .fill(ours[operand], self.precision, bytes, operand as u64);
-            self.bench
-                .libraries
-                .copy(theirs[operand], ours[operand], bytes)
-                .run();
+            self.bench.fill(ours[operand], self.precision, bytes, operand as u64);
+            self.bench.libraries.copy(theirs[operand], ours[operand], bytes).run();
         }
     }
 
@@ -288,9 +226,7 @@ impl Case<'_> {
 
     /// Compares windows from the start to the very end of an operand.
     fn arrays_agree(&self, operand: usize, bytes: usize) -> bool {
-        let Bench {
-            libraries, arrays, ..
-        } = self.bench;
+        let Bench { libraries, arrays, .. } = self.bench;
         let window = bytes.min(1 << 17);
         (0..=7).all(|step| {
             let offset = ((bytes - window) * step / 7).next_multiple_of(self.precision.real_bytes);
@@ -302,9 +238,7 @@ impl Case<'_> {
     fn report(&self, name: &str, size: usize, agree: bool, calls: &[Call; 2], bytes_moved: usize) {
         let mode = if self.on_device { "device" } else { "host" };
         if !agree {
-            fail(&format!(
-                "{name} of size {size} in {mode} mode disagrees with cuBLAS"
-            ));
+            fail(&format!("{name} of size {size} in {mode} mode disagrees with cuBLAS"));
         }
         if let Some(copy_rate) = self.bench.copy_rate {
             let [ours, theirs] = calls.each_ref().map(|call| self.bench.time(call));

@@ -41,11 +41,7 @@ pub enum Operation {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(i32)]
-#[doc(alias(
-    "rocblas_pointer_mode",
-    "hipblasPointerMode_t",
-    "hipsparsePointerMode_t"
-))]
+#[doc(alias("rocblas_pointer_mode", "hipblasPointerMode_t", "hipsparsePointerMode_t"))]
 pub enum PointerMode {
     #[doc(alias(
         "rocblas_pointer_mode_host",

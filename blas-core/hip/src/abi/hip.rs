@@ -12,27 +12,18 @@ pub fn get_device_count(mut count: Out<c_int>) -> Outcome {
     if let Some(count) = &mut count {
         count.write(0);
     }
-    output(count, || {
-        runtime::get().map(|runtime| runtime.device_count() as c_int)
-    })
+    output(count, || runtime::get().map(|runtime| runtime.device_count() as c_int))
 }
 
 pub fn get_device(device: Out<c_int>) -> Outcome {
-    output(device, || {
-        runtime::get()?.device().map(|index| index as c_int)
-    })
+    output(device, || runtime::get()?.device().map(|index| index as c_int))
 }
 
 pub fn set_device(device: c_int) -> Outcome {
     let runtime = runtime::get()?;
     let count = runtime.device_count();
     let index = usize::try_from(device).ok().filter(|&index| index < count);
-    let missing = || {
-        format!(
-            "there is no device {device}: choose from 0 to {}",
-            count - 1
-        )
-    };
+    let missing = || format!("there is no device {device}: choose from 0 to {}", count - 1);
     let index = index.ok_or_else(|| Error::new(HipError::InvalidDevice, missing()))?;
     Ok(runtime.set_device(index)?)
 }

@@ -32,14 +32,7 @@ pub fn vector<T: Element, R>(
     }
     InvalidPointer.when(x.is_null())?;
     let packs = pieces(n, pack::<T>());
-    launch(
-        handle,
-        template.of(&[T::NAME]),
-        packs,
-        batch_count,
-        &result,
-        &[&n, &x],
-    )
+    launch(handle, template.of(&[T::NAME]), packs, batch_count, &result, &[&n, &x])
 }
 
 /// Launches a kernel that takes `arguments` and then a `Reduction`, and scans `packs` a batch.

@@ -19,18 +19,8 @@ pub fn doti<T: Element>(
         handle.deliver_zeros(&result, 1)?;
     } else {
         InvalidPointer.when(x_val.is_null() || x_ind.is_null() || y.is_null())?;
-        let (kernel, packs) = (
-            kernel::DOTI.of(&[T::NAME]),
-            grid::pieces(nnz, grid::pack::<T>()),
-        );
-        reduce::launch(
-            handle,
-            kernel,
-            packs,
-            1,
-            &result,
-            &[&nnz, &x_val, &x_ind, &y, &base],
-        )?;
+        let (kernel, packs) = (kernel::DOTI.of(&[T::NAME]), grid::pieces(nnz, grid::pack::<T>()));
+        reduce::launch(handle, kernel, packs, 1, &result, &[&nnz, &x_val, &x_ind, &y, &base])?;
     }
     handle.wait_unless_capturing()
 }

@@ -35,34 +35,15 @@ pub fn geam<T: Element>(
     if (trans_a, trans_b) == (Operation::None, Operation::None) {
         // Without gaps between columns, the matrices are one long column each.
         let is_gapless = [a.ld, b.ld, c.ld] == [m; 3];
-        let (m, n) = if is_gapless {
-            (m.saturating_mul(n), 1)
-        } else {
-            (m, n)
-        };
+        let (m, n) = if is_gapless { (m.saturating_mul(n), 1) } else { (m, n) };
         let grid = handle.limits().for_columns::<T>(m, n, batch_count);
         let kernel = kernel::GEAM_COLUMNS.of(&[T::NAME]);
-        return handle.launch(
-            kernel,
-            grid,
-            &[&m, &n, &alpha, &a, &beta, &b, &c, &batch_count],
-        );
+        return handle.launch(kernel, grid, &[&m, &n, &alpha, &a, &beta, &b, &c, &batch_count]);
     }
     handle.launch(
         kernel::GEAM_TILES.of(&[T::NAME]),
         tiles::<T>(handle.limits(), m, n, batch_count),
-        &[
-            &trans_a,
-            &trans_b,
-            &m,
-            &n,
-            &alpha,
-            &a,
-            &beta,
-            &b,
-            &c,
-            &batch_count,
-        ],
+        &[&trans_a, &trans_b, &m, &n, &alpha, &a, &beta, &b, &c, &batch_count],
     )
 }
 
@@ -71,8 +52,5 @@ fn tiles<T>(limits: Limits, m: Int, n: Int, batch_count: BatchCount) -> Grid {
     let strip = 4 * pack::<T>();
     let longest_side = 1 << (limits.threads * strip).isqrt().ilog2();
     let side = power_of_two_for(m.max(n), longest_side);
-    limits.grid(
-        [side, pieces(side, strip)],
-        [pieces(m, side), pieces(n, side), batch_count],
-    )
+    limits.grid([side, pieces(side, strip)], [pieces(m, side), pieces(n, side), batch_count])
 }

@@ -64,11 +64,7 @@ pub struct Error {
 
 impl Error {
     pub fn new(code: HipError, message: impl Into<String>) -> Self {
-        Self {
-            code,
-            message: message.into(),
-            address: Address::NULL,
-        }
+        Self { code, message: message.into(), address: Address::NULL }
     }
 }
 

@@ -98,10 +98,7 @@ pub fn run_grid(
     let count = (width * height * depth) as usize;
     let mut threads = Vec::with_capacity(count);
     for (y, z) in (0..depth).flat_map(|z| (0..height).map(move |y| (y, z))) {
-        threads.extend((0..width).map(|x| Thread {
-            position: [x, y, z],
-            ..Thread::default()
-        }));
+        threads.extend((0..width).map(|x| Thread { position: [x, y, z], ..Thread::default() }));
     }
     let mut resources = Resources::take(count, memory)?;
     let block = Block {
@@ -149,12 +146,7 @@ pub fn run_grid(
     resources.give_back();
     outcome?.map_err(|fault| {
         let (thread, block) = (block.context.thread.get(), block.context.block.get());
-        fault.at(Site {
-            kernel: kernel.name,
-            block,
-            thread,
-            warp_size: order.warp_size,
-        })
+        fault.at(Site { kernel: kernel.name, block, thread, warp_size: order.warp_size })
     })
 }
 
@@ -174,9 +166,7 @@ impl Block {
             let released = self.released.borrow_mut().pop();
             let mut fiber = if let Some(thread) = released {
                 self.enter(thread);
-                parked[thread]
-                    .take()
-                    .expect("a thread that waits is parked")
+                parked[thread].take().expect("a thread that waits is parked")
             } else if self.start_next_thread() {
                 let stack = stacks.pop().expect("there is a stack for each thread");
                 let body = |yielder: &_, ()| self.run_threads(kernel, arguments, yielder);
@@ -277,9 +267,7 @@ impl Block {
         let width = width.min(self.context.warp_size).next_power_of_two() as usize;
         let thread = &self.threads[own];
         thread.sent.set(*message);
-        thread
-            .source
-            .set(own & !(width - 1) | lane as usize & (width - 1));
+        thread.source.set(own & !(width - 1) | lane as usize & (width - 1));
 
         let size = width.max(GROUP);
         let first = own & !(size - 1);
@@ -293,12 +281,9 @@ impl Block {
             for lane in &self.threads[group.clone()] {
                 let source = self.threads.get(lane.source.get());
                 let poison = [u64::from_ne_bytes([POISON; 8]); 4];
-                lane.received
-                    .set(source.map_or(poison, |source| source.sent.get()));
+                lane.received.set(source.map_or(poison, |source| source.sent.get()));
             }
-            self.released
-                .borrow_mut()
-                .extend(group.filter(|&lane| lane != own));
+            self.released.borrow_mut().extend(group.filter(|&lane| lane != own));
         }
         *message = thread.received.get();
     }
@@ -309,9 +294,7 @@ impl Block {
         if let Some(&(_, address)) = variables.iter().find(|entry| entry.0 == declaration) {
             return Address(address);
         }
-        let top = variables
-            .last()
-            .map_or(self.shared_memory.end, |entry| entry.1);
+        let top = variables.last().map_or(self.shared_memory.end, |entry| entry.1);
         let address = top.saturating_sub(bytes) & !15;
         if address < self.shared_memory.start || variables.len() == MOST_VARIABLES {
             self.fail(Fault::TooMuchSharedMemory);
@@ -325,14 +308,8 @@ impl Block {
     extern "C" fn refuse(&self, misuse: Misuse, address: usize) -> ! {
         self.fail(match misuse {
             Misuse::HostPointer => Fault::HostPointer { address },
-            Misuse::MisalignedRead => Fault::Misaligned {
-                address,
-                wrote: false,
-            },
-            Misuse::MisalignedWrite => Fault::Misaligned {
-                address,
-                wrote: true,
-            },
+            Misuse::MisalignedRead => Fault::Misaligned { address, wrote: false },
+            Misuse::MisalignedWrite => Fault::Misaligned { address, wrote: true },
         })
     }
 }

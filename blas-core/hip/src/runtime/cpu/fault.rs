@@ -35,15 +35,7 @@ pub struct Site {
 }
 
 impl Fault {
-    pub fn at(
-        self,
-        Site {
-            kernel,
-            block,
-            thread,
-            warp_size,
-        }: Site,
-    ) -> Error {
+    pub fn at(self, Site { kernel, block, thread, warp_size }: Site) -> Error {
         use HipError::{IllegalAddress, LaunchFailure, LaunchTimeOut};
         let verb = |wrote| match wrote {
             Some(true) => "wrote",
@@ -51,11 +43,9 @@ impl Fault {
             None => "read or wrote",
         };
         let (code, address, what) = match self {
-            Self::OutOfBounds { address, wrote } => (
-                IllegalAddress,
-                address,
-                format!("{} out of bounds at {address:#x}", verb(wrote)),
-            ),
+            Self::OutOfBounds { address, wrote } => {
+                (IllegalAddress, address, format!("{} out of bounds at {address:#x}", verb(wrote)))
+            }
             Self::Misaligned { address, wrote } => {
                 let what = format!(
                     "{} a wide value at the misaligned address {address:#x}",
@@ -79,26 +69,18 @@ impl Fault {
                 0,
                 "waits at a divergent shuffle: some of its lanes never come".into(),
             ),
-            Self::EndlessLoop => (
-                LaunchTimeOut,
-                0,
-                "is in an endless loop: its block ran out of CPU time".into(),
-            ),
-            Self::TooMuchSharedMemory => (
-                LaunchFailure,
-                0,
-                "declared more shared memory than a block has".into(),
-            ),
+            Self::EndlessLoop => {
+                (LaunchTimeOut, 0, "is in an endless loop: its block ran out of CPU time".into())
+            }
+            Self::TooMuchSharedMemory => {
+                (LaunchFailure, 0, "declared more shared memory than a block has".into())
+            }
         };
         let show = |[x, y, z]: [u32; 3]| format!("({x}, {y}, {z})");
         let (block, thread) = (show(block), show(thread));
         let message = format!(
             "kernel {kernel}, warp size {warp_size}, block {block}, thread {thread} {what}"
         );
-        Error {
-            code,
-            message,
-            address: Address(address),
-        }
+        Error { code, message, address: Address(address) }
     }
 }

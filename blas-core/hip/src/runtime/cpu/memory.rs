@@ -70,9 +70,7 @@ impl Memory {
         let message = || format!("cannot allocate {bytes} bytes of device memory");
         let refused = || Error::new(HipError::OutOfMemory, message());
         let length = bytes.checked_next_multiple_of(self.page);
-        let pages = length
-            .and_then(|length| self.place(length))
-            .ok_or_else(refused)?;
+        let pages = length.and_then(|length| self.place(length)).ok_or_else(refused)?;
         let start = pages.end - bytes.next_multiple_of(ALIGNMENT);
         let allocation = Allocation {
             bytes: start..start + bytes,

@@ -24,11 +24,7 @@ use crate::grid::Limits;
 const DEVICES: usize = 3;
 
 /// Tiny, so that small problems reach every loop of a kernel. A block still spans two wide warps.
-const LIMITS: Limits = Limits {
-    threads: 128,
-    grid: [3, 2, 3],
-    busy_blocks: 9,
-};
+const LIMITS: Limits = Limits { threads: 128, grid: [3, 2, 3], busy_blocks: 9 };
 
 pub struct Cpu {
     memory: Memory,
@@ -60,19 +56,12 @@ impl<T> Registry<T> {
     }
 
     fn matching(&self, wanted: impl Fn(&T) -> bool) -> Vec<Arc<T>> {
-        lock(&self.0)
-            .values()
-            .filter(|object| wanted(object))
-            .cloned()
-            .collect()
+        lock(&self.0).values().filter(|object| wanted(object)).cloned().collect()
     }
 }
 
 fn stale() -> Error {
-    Error::new(
-        HipError::InvalidHandle,
-        "the stream or graph was destroyed, or never created",
-    )
+    Error::new(HipError::InvalidHandle, "the stream or graph was destroyed, or never created")
 }
 
 impl Cpu {
@@ -98,10 +87,7 @@ impl Cpu {
     fn queue_in_turn(&self, stream: Stream) -> Result<Arc<Queue>> {
         let queue = self.queue(stream)?;
         if stream == Stream::DEFAULT {
-            for other in self
-                .streams
-                .matching(|q| q.is_blocking && q.device == queue.device)
-            {
+            for other in self.streams.matching(|q| q.is_blocking && q.device == queue.device) {
                 let _ = other.run(&self.memory);
             }
         } else if queue.is_blocking {
@@ -140,12 +126,7 @@ impl Runtime for Cpu {
 
     fn free(&self, memory: Address) -> Result<()> {
         let freed = self.memory.free(memory)?;
-        for queue in self
-            .streams
-            .matching(|_| true)
-            .iter()
-            .chain(&self.null_streams)
-        {
+        for queue in self.streams.matching(|_| true).iter().chain(&self.null_streams) {
             queue.keep_until_idle(&freed);
         }
         Ok(())
@@ -232,9 +213,7 @@ impl Runtime for Cpu {
 
     fn launch_graph(&self, executable: GraphExec, stream: Stream) -> Result<()> {
         let graph = self.executables.get(executable.0)?;
-        graph
-            .iter()
-            .try_for_each(|work| self.submit(work.clone(), stream))
+        graph.iter().try_for_each(|work| self.submit(work.clone(), stream))
     }
 
     fn destroy_executable(&self, executable: GraphExec) -> Result<()> {

@@ -20,9 +20,7 @@ impl Order {
         let walk = |turn: u64| match turn % 3 {
             0 => Walk::Forward,
             1 => Walk::Backward,
-            _ => Walk::Scattered {
-                start: 1 + launch / 3,
-            },
+            _ => Walk::Scattered { start: 1 + launch / 3 },
         };
         Self {
             // The parity of the bits has no period for a caller's own loop to fall in step with.
@@ -64,11 +62,7 @@ impl Walk {
 }
 
 fn are_coprime(a: u64, b: u64) -> bool {
-    if b == 0 {
-        a == 1
-    } else {
-        are_coprime(b, a % b)
-    }
+    if b == 0 { a == 1 } else { are_coprime(b, a % b) }
 }
 
 #[cfg(test)]
@@ -80,10 +74,7 @@ mod tests {
         for (launch, count) in (0..12).flat_map(|launch| (1..300).map(move |n| (launch, n))) {
             let mut visited: Vec<_> = Order::of_launch(launch).threads(count).collect();
             visited.sort_unstable();
-            assert!(
-                visited.into_iter().eq(0..count),
-                "launch {launch} of {count} threads"
-            );
+            assert!(visited.into_iter().eq(0..count), "launch {launch} of {count} threads");
         }
     }
 }

@@ -15,62 +15,32 @@ use crate::runtime::{Address, Error, Launch, Result, lock};
 
 #[derive(Clone)]
 pub enum Work {
-    Copy {
-        to: Address,
-        from: Address,
-        bytes: usize,
-    },
-    Zero {
-        memory: Address,
-        bytes: usize,
-    },
-    Kernel {
-        kernel: &'static Kernel,
-        grid: Grid,
-        arguments: Vec<Slot>,
-    },
+    Copy { to: Address, from: Address, bytes: usize },
+    Zero { memory: Address, bytes: usize },
+    Kernel { kernel: &'static Kernel, grid: Grid, arguments: Vec<Slot> },
 }
 
 impl Work {
-    pub fn launch(
-        &Launch {
-            kernel,
-            grid,
-            arguments,
-        }: &Launch,
-    ) -> Result<Self> {
+    pub fn launch(&Launch { kernel, grid, arguments }: &Launch) -> Result<Self> {
         let sizes = arguments.iter().map(|&argument| size_of_val(argument));
-        let layout = sizes.fold(0, |hash: usize, size| {
-            hash.wrapping_mul(67).wrapping_add(size)
-        });
+        let layout = sizes.fold(0, |hash: usize, size| hash.wrapping_mul(67).wrapping_add(size));
         if layout != kernel.cpu.layout {
-            let message = format!(
-                "the arguments of kernel {} do not match its parameters",
-                kernel.name
-            );
+            let message =
+                format!("the arguments of kernel {} do not match its parameters", kernel.name);
             return Err(Error::new(HipError::InvalidValue, message));
         }
         let arguments = arguments.iter().map(|&argument| slot(argument)).collect();
-        Ok(Self::Kernel {
-            kernel,
-            grid,
-            arguments,
-        })
+        Ok(Self::Kernel { kernel, grid, arguments })
     }
 
     /// Refuses a copy that would leave its allocation. A kernel answers for itself.
     pub fn check(&self, memory: &Memory) -> Result<()> {
         match *self {
             Self::Copy { to, from, bytes } => {
-                let mut ends = [to, from]
-                    .into_iter()
-                    .filter(|&end| memory.is_on_device(end));
+                let mut ends = [to, from].into_iter().filter(|&end| memory.is_on_device(end));
                 ends.try_for_each(|end| memory.check_inside(end, bytes))
             }
-            Self::Zero {
-                memory: start,
-                bytes,
-            } => memory.check_inside(start, bytes),
+            Self::Zero { memory: start, bytes } => memory.check_inside(start, bytes),
             Self::Kernel { .. } => Ok(()),
         }
     }
@@ -78,10 +48,7 @@ impl Work {
 
 fn slot(argument: &dyn Argument) -> Slot {
     let (mut slot, bytes) = (Slot(MaybeUninit::uninit()), size_of_val(argument));
-    assert!(
-        bytes <= size_of::<Slot>(),
-        "a kernel argument must fit a slot"
-    );
+    assert!(bytes <= size_of::<Slot>(), "a kernel argument must fit a slot");
     let from = ptr::from_ref(argument).cast::<u8>();
     // SAFETY: both ends hold `bytes`, and the slot may hold uninitialised padding.
     unsafe { ptr::copy_nonoverlapping(from, slot.0.as_mut_ptr().cast(), bytes) };
@@ -122,11 +89,7 @@ struct Progress {
 
 impl Queue {
     pub fn new(device: usize, is_blocking: bool) -> Self {
-        Self {
-            device,
-            is_blocking,
-            ..Self::default()
-        }
+        Self { device, is_blocking, ..Self::default() }
     }
 
     /// The work must have passed [`Work::check`].
@@ -166,10 +129,7 @@ impl Queue {
     pub fn begin_capture(&self) -> Result<()> {
         let mut pending = lock(&self.pending);
         if pending.capture.is_some() {
-            return Err(Error::new(
-                HipError::IllegalState,
-                "the stream is already being captured",
-            ));
+            return Err(Error::new(HipError::IllegalState, "the stream is already being captured"));
         }
         pending.capture = Some(Capture::default());
         Ok(())
@@ -191,18 +151,12 @@ impl Queue {
 
     pub fn end_capture(&self) -> Result<Vec<Work>> {
         match lock(&self.pending).capture.take() {
-            Some(Capture {
-                work,
-                is_spoiled: false,
-            }) => Ok(work),
+            Some(Capture { work, is_spoiled: false }) => Ok(work),
             Some(_) => {
                 let message = "the stream was waited for during its capture";
                 Err(Error::new(HipError::StreamCaptureInvalidated, message))
             }
-            None => Err(Error::new(
-                HipError::IllegalState,
-                "the stream is not being captured",
-            )),
+            None => Err(Error::new(HipError::IllegalState, "the stream is not being captured")),
         }
     }
 }
@@ -217,11 +171,7 @@ impl Progress {
             },
             // SAFETY: as for a copy.
             Work::Zero { memory, bytes } => unsafe { memory.pointer::<u8>().write_bytes(0, bytes) },
-            Work::Kernel {
-                kernel,
-                grid,
-                ref arguments,
-            } => {
+            Work::Kernel { kernel, grid, ref arguments } => {
                 let order = Order::of_launch(self.launches);
                 self.launches += 1;
                 block::run_grid(kernel, grid, arguments, order, memory)?;

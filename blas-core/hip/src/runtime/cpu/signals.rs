@@ -139,14 +139,8 @@ fn tick_mark() -> *mut c_void {
 }
 
 fn set_period(timer: libc::timer_t, milliseconds: i64) {
-    let period = libc::timespec {
-        tv_sec: 0,
-        tv_nsec: milliseconds * 1_000_000,
-    };
-    let setting = libc::itimerspec {
-        it_interval: period,
-        it_value: period,
-    };
+    let period = libc::timespec { tv_sec: 0, tv_nsec: milliseconds * 1_000_000 };
+    let setting = libc::itimerspec { it_interval: period, it_value: period };
     // SAFETY: the timer is this thread's own, and the setting is valid.
     unsafe { libc::timer_settime(timer, 0, &setting, ptr::null_mut()) };
 }
@@ -207,10 +201,7 @@ extern "C" fn handle(signal: c_int, info: &mut siginfo_t, context: &mut ucontext
     {
         // SAFETY: a bad access carries its address.
         let address = unsafe { info.si_addr() } as usize;
-        return watch.report(Fault::OutOfBounds {
-            address,
-            wrote: processor::wrote(context),
-        });
+        return watch.report(Fault::OutOfBounds { address, wrote: processor::wrote(context) });
     }
     pass_on(signal, info, context);
 }
@@ -272,13 +263,7 @@ mod processor {
     }
 
     pub fn resume_with(context: &mut ucontext_t, registers: TrapHandlerRegs) {
-        let TrapHandlerRegs {
-            rip,
-            rsp,
-            rbp,
-            rdi,
-            rsi,
-        } = registers;
+        let TrapHandlerRegs { rip, rsp, rbp, rdi, rsi } = registers;
         let names = [REG_RIP, REG_RSP, REG_RBP, REG_RDI, REG_RSI];
         for (name, value) in names.into_iter().zip([rip, rsp, rbp, rdi, rsi]) {
             context.uc_mcontext.gregs[name as usize] = value as i64;
@@ -316,14 +301,7 @@ mod processor {
     }
 
     pub fn resume_with(context: &mut ucontext_t, registers: TrapHandlerRegs) {
-        let TrapHandlerRegs {
-            pc,
-            sp,
-            x0,
-            x1,
-            x29,
-            lr,
-        } = registers;
+        let TrapHandlerRegs { pc, sp, x0, x1, x29, lr } = registers;
         let machine = &mut context.uc_mcontext;
         (machine.pc, machine.sp) = (pc, sp);
         for (number, value) in [(0, x0), (1, x1), (29, x29), (30, lr)] {

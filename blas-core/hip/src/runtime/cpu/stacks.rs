@@ -43,22 +43,13 @@ impl Resources {
         let idle = lock(&IDLE).pop();
         let mut resources = match idle {
             Some(resources) => resources,
-            None => Self {
-                stacks: Vec::new(),
-                shared: memory.map(SHARED_BYTES)?,
-            },
+            None => Self { stacks: Vec::new(), shared: memory.map(SHARED_BYTES)? },
         };
         for index in resources.stacks.len()..threads {
             let mapping = DefaultStack::new(STACK_BYTES).map_err(|error| {
-                Error::new(
-                    HipError::OutOfMemory,
-                    format!("cannot map a kernel's stack: {error}"),
-                )
+                Error::new(HipError::OutOfMemory, format!("cannot map a kernel's stack: {error}"))
             })?;
-            resources.stacks.push(Stack {
-                mapping,
-                offset: index * 320 % 4096,
-            });
+            resources.stacks.push(Stack { mapping, offset: index * 320 % 4096 });
         }
         Ok(resources)
     }

@@ -23,10 +23,7 @@ static PROBES: LazyLock<Library> = LazyLock::new(|| {
     let options = "-std=c++17 -O1 -shared -fPIC -Ikernels/parts \
                    -include src/runtime/cpu/prelude.h -x c++ tests/probes.hip -o";
     let mut compiler = Command::new(env::var_os("CXX").unwrap_or("c++".into()));
-    compiler
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .args(options.split(' '))
-        .arg(&library);
+    compiler.current_dir(env!("CARGO_MANIFEST_DIR")).args(options.split(' ')).arg(&library);
     assert!(compiler.status().unwrap().success());
     // SAFETY: the library has no initialisers.
     unsafe { Library::new(&library) }.unwrap()
@@ -34,19 +31,8 @@ static PROBES: LazyLock<Library> = LazyLock::new(|| {
 
 fn probe(name: &'static str) -> &'static Kernel {
     // SAFETY: each such symbol is an `Entry`, in a library that is never unloaded.
-    let cpu = unsafe {
-        &**PROBES
-            .get::<*const CpuEntry>(format!("probe_{name}"))
-            .unwrap()
-    };
-    Box::leak(Box::new(Kernel {
-        index: 0,
-        name,
-        types: &[],
-        file: "",
-        sources: &[],
-        cpu,
-    }))
+    let cpu = unsafe { &**PROBES.get::<*const CpuEntry>(format!("probe_{name}")).unwrap() };
+    Box::leak(Box::new(Kernel { index: 0, name, types: &[], file: "", sources: &[], cpu }))
 }
 
 /// A stream, and an array of `i32` that fills its pages.
@@ -58,24 +44,13 @@ struct Rig {
 impl Rig {
     fn new() -> Self {
         let stream = CPU.create_stream(StreamFlags::NonBlocking).unwrap();
-        Self {
-            stream,
-            out: CPU.allocate(4 * INTS).unwrap(),
-        }
+        Self { stream, out: CPU.allocate(4 * INTS).unwrap() }
     }
 
     fn launch(&self, name: &'static str, [blocks, threads]: [i64; 2], n: i64) {
         let grid = LIMITS.grid([threads, 1], [blocks, 1, 1]);
         let arguments: &[&dyn Argument] = &[&Array::<i32>::strided(self.out, 0), &n];
-        CPU.launch(
-            &Launch {
-                kernel: probe(name),
-                grid,
-                arguments,
-            },
-            self.stream,
-        )
-        .unwrap();
+        CPU.launch(&Launch { kernel: probe(name), grid, arguments }, self.stream).unwrap();
     }
 
     fn download(&self, count: usize) -> Result<Vec<i32>> {
@@ -88,10 +63,7 @@ impl Rig {
     #[track_caller]
     fn expect_fault(&self, code: HipError, phrase: &str) -> Address {
         let error = CPU.wait(self.stream).unwrap_err();
-        assert!(
-            error.code == code && error.message.contains(phrase),
-            "{error:?}"
-        );
+        assert!(error.code == code && error.message.contains(phrase), "{error:?}");
         error.address
     }
 }
@@ -102,10 +74,7 @@ fn a_write_past_the_end_names_kernel_block_thread_and_address() {
     rig.launch("write_at", [3, 40], INTS as i64);
     let phrase =
         "kernel write_at, warp size 32, block (2, 0, 0), thread (39, 0, 0) wrote out of bounds";
-    assert_eq!(
-        rig.expect_fault(HipError::IllegalAddress, phrase).0,
-        rig.out.0 + 4 * INTS
-    );
+    assert_eq!(rig.expect_fault(HipError::IllegalAddress, phrase).0, rig.out.0 + 4 * INTS);
 }
 
 #[test]
@@ -123,17 +92,11 @@ fn memory_of_any_size_ends_at_an_inaccessible_page() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..50 {
         let ints = random.usize(1..5000);
-        let rig = Rig {
-            out: CPU.allocate(4 * ints).unwrap(),
-            ..Rig::new()
-        };
+        let rig = Rig { out: CPU.allocate(4 * ints).unwrap(), ..Rig::new() };
         assert_eq!(rig.out.0 % 16, 0);
         rig.launch("write_at", [1, 1], ints as i64 - 1);
         assert_eq!(rig.download(ints).unwrap().last(), Some(&7));
-        assert_eq!(
-            rig.download(ints + 1).unwrap_err().code,
-            HipError::InvalidValue
-        );
+        assert_eq!(rig.download(ints + 1).unwrap_err().code, HipError::InvalidValue);
         rig.launch("read_at", [1, 1], ints.next_multiple_of(4) as i64);
         rig.expect_fault(HipError::IllegalAddress, "read out of bounds");
     }
@@ -145,24 +108,15 @@ fn a_wide_read_must_be_aligned() {
     rig.launch("wide_read_at", [1, 1], 4);
     CPU.wait(rig.stream).unwrap();
     rig.launch("wide_read_at", [1, 1], 2);
-    assert_eq!(
-        rig.expect_fault(HipError::IllegalAddress, "misaligned").0,
-        rig.out.0 + 8
-    );
+    assert_eq!(rig.expect_fault(HipError::IllegalAddress, "misaligned").0, rig.out.0 + 8);
 }
 
 #[test]
 fn a_host_pointer_is_refused() {
     let mut on_host = [0];
-    let rig = Rig {
-        out: Address(on_host.as_mut_ptr() as usize),
-        ..Rig::new()
-    };
+    let rig = Rig { out: Address(on_host.as_mut_ptr() as usize), ..Rig::new() };
     rig.launch("write_at", [1, 1], 0);
-    assert_eq!(
-        rig.expect_fault(HipError::IllegalAddress, "host pointer"),
-        rig.out
-    );
+    assert_eq!(rig.expect_fault(HipError::IllegalAddress, "host pointer"), rig.out);
     assert_eq!(on_host, [0]);
 }
 
@@ -208,10 +162,7 @@ fn a_fault_stops_its_own_stream_only() {
     for _ in 0..2 {
         rig.expect_fault(HipError::IllegalAddress, "kernel read_at");
     }
-    let other = Rig {
-        out: rig.out,
-        ..Rig::new()
-    };
+    let other = Rig { out: rig.out, ..Rig::new() };
     other.launch("write_at", [1, 1], 1);
     assert_eq!(other.download(2).unwrap(), [-1, 7]);
 }
@@ -219,10 +170,7 @@ fn a_fault_stops_its_own_stream_only() {
 #[test]
 fn work_waits_for_a_wait_on_its_own_stream() {
     let rig = Rig::new();
-    let observer = Rig {
-        out: rig.out,
-        ..Rig::new()
-    };
+    let observer = Rig { out: rig.out, ..Rig::new() };
     rig.launch("write_at", [1, 1], 0);
     assert_eq!(observer.download(1).unwrap(), [-1]);
     CPU.wait(rig.stream).unwrap();
@@ -261,14 +209,8 @@ fn orders_and_warp_sizes_vary_alike_on_every_stream() {
     let logs = roll_calls();
     let distinct = |part: fn(&Vec<i32>) -> i32| logs.iter().map(part).collect::<BTreeSet<_>>();
     assert_eq!(distinct(|log| log[0]), [32, 64].into());
-    assert!(
-        distinct(|log| log[2] % 8).len() >= 3,
-        "first threads: {logs:?}"
-    );
-    assert!(
-        distinct(|log| log[2] / 8).len() >= 2,
-        "first blocks: {logs:?}"
-    );
+    assert!(distinct(|log| log[2] % 8).len() >= 3, "first threads: {logs:?}");
+    assert!(distinct(|log| log[2] / 8).len() >= 2, "first blocks: {logs:?}");
     assert_eq!(logs, roll_calls());
 }
 
@@ -287,29 +229,11 @@ fn barriers_and_shuffles_deliver_in_any_order() {
 #[test]
 fn mistaken_calls_are_refused() {
     let rig = Rig::new();
-    assert_eq!(
-        CPU.allocate(usize::MAX).unwrap_err().code,
-        HipError::OutOfMemory
-    );
-    assert!(
-        CPU.copy(rig.out, rig.out, 4, CopyKind::HostToDevice, rig.stream)
-            .is_err()
-    );
+    assert_eq!(CPU.allocate(usize::MAX).unwrap_err().code, HipError::OutOfMemory);
+    assert!(CPU.copy(rig.out, rig.out, 4, CopyKind::HostToDevice, rig.stream).is_err());
     let grid = LIMITS.grid([1, 1], [1, 1, 1]);
-    let too_few = Launch {
-        kernel: probe("write_at"),
-        grid,
-        arguments: &[&1_i64],
-    };
-    assert!(
-        CPU.launch(&too_few, rig.stream)
-            .unwrap_err()
-            .message
-            .contains("do not match")
-    );
+    let too_few = Launch { kernel: probe("write_at"), grid, arguments: &[&1_i64] };
+    assert!(CPU.launch(&too_few, rig.stream).unwrap_err().message.contains("do not match"));
     CPU.destroy_stream(rig.stream).unwrap();
-    assert_eq!(
-        CPU.wait(rig.stream).unwrap_err().code,
-        HipError::InvalidHandle
-    );
+    assert_eq!(CPU.wait(rig.stream).unwrap_err().code, HipError::InvalidHandle);
 }

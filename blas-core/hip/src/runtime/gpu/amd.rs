@@ -97,10 +97,7 @@ impl Amd {
             // SAFETY: it is plain data. The symbol that hip-sys binds keeps this layout in ROCm 6.
             let mut properties: sys::hipDeviceProp_t = unsafe { mem::zeroed() };
             hip!(hipGetDeviceProperties(&mut properties, index as c_int))?;
-            let name = properties
-                .gcnArchName
-                .iter()
-                .take_while(|&&letter| letter != 0);
+            let name = properties.gcnArchName.iter().take_while(|&&letter| letter != 0);
             Ok(Device {
                 own_stream: self.create_stream(StreamFlags::NonBlocking)?,
                 functions: Functions::new(name.map(|&letter| letter as u8 as char).collect()),
@@ -126,11 +123,7 @@ fn load(binary: &Binary) -> Result<usize> {
     let code = binary.code.clone().leak();
     outside_capture(|| {
         hip!(hipModuleLoadData(&mut module, code.as_ptr().cast()))?;
-        hip!(hipModuleGetFunction(
-            &mut function,
-            module,
-            binary.symbol.as_ptr()
-        ))
+        hip!(hipModuleGetFunction(&mut function, module, binary.symbol.as_ptr()))
     })?;
     Ok(function as usize)
 }
@@ -161,10 +154,8 @@ impl Runtime for Amd {
     }
 
     fn allocate_on_host(&self, bytes: usize) -> Result<Address> {
-        let (mut memory, flags) = (
-            null_mut(),
-            sys::hipHostMallocPortable | sys::hipHostMallocMapped,
-        );
+        let (mut memory, flags) =
+            (null_mut(), sys::hipHostMallocPortable | sys::hipHostMallocMapped);
         outside_capture(|| hip!(hipHostMalloc(&mut memory, bytes, flags)))?;
         Ok(Address(memory as usize))
     }
@@ -188,13 +179,7 @@ impl Runtime for Amd {
             CopyKind::DeviceToDevice => sys::hipMemcpyKind::hipMemcpyDeviceToDevice,
             CopyKind::Default => sys::hipMemcpyKind::hipMemcpyDefault,
         };
-        hip!(hipMemcpyAsync(
-            to.pointer(),
-            from.pointer(),
-            bytes,
-            kind,
-            stream.0 as _
-        ))
+        hip!(hipMemcpyAsync(to.pointer(), from.pointer(), bytes, kind, stream.0 as _))
     }
 
     fn zero(&self, memory: Address, bytes: usize, stream: Stream) -> Result<()> {
@@ -203,17 +188,11 @@ impl Runtime for Amd {
 
     fn zero_now(&self, memory: Address, bytes: usize) -> Result<()> {
         let stream = self.current()?.own_stream;
-        outside_capture(|| {
-            self.zero(memory, bytes, stream)
-                .and_then(|()| self.wait(stream))
-        })
+        outside_capture(|| self.zero(memory, bytes, stream).and_then(|()| self.wait(stream)))
     }
 
     fn launch(&self, launch: &Launch, stream: Stream) -> Result<()> {
-        let function = self
-            .current()?
-            .functions
-            .get(launch.kernel, &self.compiler, load)?;
+        let function = self.current()?.functions.get(launch.kernel, &self.compiler, load)?;
         let ([bx, by, bz], [tx, ty, tz]) = (launch.grid.blocks, launch.grid.threads);
         let mut arguments = argument_pointers(launch);
         let (function, stream, arguments) = (function as _, stream.0 as _, arguments.as_mut_ptr());
@@ -274,13 +253,7 @@ impl Runtime for Amd {
 
     fn instantiate(&self, graph: Graph) -> Result<GraphExec> {
         let mut executable = null_mut();
-        hip!(hipGraphInstantiate(
-            &mut executable,
-            graph.0 as _,
-            null_mut(),
-            null_mut(),
-            0
-        ))?;
+        hip!(hipGraphInstantiate(&mut executable, graph.0 as _, null_mut(), null_mut(), 0))?;
         Ok(GraphExec(executable as usize))
     }
 

@@ -24,15 +24,9 @@ pub struct Cache {
 
 impl Cache {
     pub fn from_environment() -> Self {
-        let folder = |name| {
-            env::var_os(name)
-                .filter(|value| !value.is_empty())
-                .map(PathBuf::from)
-        };
+        let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let caches = || folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache")));
-        Self {
-            folder: folder("BLAS_KERNEL_CACHE").or_else(|| Some(caches()?.join("blas-hip"))),
-        }
+        Self { folder: folder("BLAS_KERNEL_CACHE").or_else(|| Some(caches()?.join("blas-hip"))) }
     }
 
     /// The cache only saves time, so trouble with it is reported and worked around.
@@ -44,10 +38,7 @@ impl Cache {
         let path = folder.join(format!("{key:032x}.kernel"));
         match fs::read(&path).map(|entry| decode(key, &entry)) {
             Ok(Some(binary)) => return Ok(binary),
-            Ok(None) => warn(&format!(
-                "{} is damaged; compiling it again",
-                path.display()
-            )),
+            Ok(None) => warn(&format!("{} is damaged; compiling it again", path.display())),
             Err(_) => {}
         }
         let binary = compile()?;
@@ -55,10 +46,7 @@ impl Cache {
             static WARNED: Once = Once::new();
             let advice = "set BLAS_KERNEL_CACHE to a folder that you can write";
             WARNED.call_once(|| {
-                warn(&format!(
-                    "cannot write {} ({error}); {advice}",
-                    path.display()
-                ))
+                warn(&format!("cannot write {} ({error}); {advice}", path.display()))
             });
         }
         Ok(binary)
@@ -92,10 +80,7 @@ fn decode(key: u128, entry: &[u8]) -> Option<Binary> {
     let (stored, body) = entry.split_first_chunk()?;
     let symbol = CStr::from_bytes_until_nul(body).ok()?;
     let code = body[symbol.count_bytes() + 1..].to_vec();
-    (*stored == checksum(key, body)).then(|| Binary {
-        symbol: symbol.into(),
-        code,
-    })
+    (*stored == checksum(key, body)).then(|| Binary { symbol: symbol.into(), code })
 }
 
 #[cfg(test)]
@@ -107,10 +92,7 @@ mod tests {
 
     fn binary(seed: u64) -> Binary {
         let mut random = fastrand::Rng::with_seed(seed);
-        Binary {
-            symbol: c"kernel".into(),
-            code: (0..20_000).map(|_| random.u8(..)).collect(),
-        }
+        Binary { symbol: c"kernel".into(), code: (0..20_000).map(|_| random.u8(..)).collect() }
     }
 
     /// Checks the binary that the cache gives, and says whether it had to be compiled.
@@ -125,18 +107,13 @@ mod tests {
     }
 
     fn files(folder: &Path) -> Vec<PathBuf> {
-        fs::read_dir(folder)
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-            .collect()
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
     }
 
     #[test]
     fn each_recipe_is_compiled_once() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache {
-            folder: Some(folder.path().join("new/folder")),
-        };
+        let cache = Cache { folder: Some(folder.path().join("new/folder")) };
         let asked = [("a", 1), ("b", 2), ("a", 1), ("b", 2)];
         let compiled = asked.map(|(recipe, seed)| compiles(&cache, recipe, &binary(seed)));
         assert_eq!(compiled, [true, true, false, false]);
@@ -145,12 +122,7 @@ mod tests {
     #[test]
     fn a_damaged_entry_is_replaced() {
         let folder = tempfile::tempdir().unwrap();
-        let (cache, good) = (
-            Cache {
-                folder: Some(folder.path().into()),
-            },
-            binary(1),
-        );
+        let (cache, good) = (Cache { folder: Some(folder.path().into()) }, binary(1));
         compiles(&cache, "a", &good);
         let path = files(folder.path()).remove(0);
         fs::write(&path, "").unwrap();
@@ -191,9 +163,7 @@ mod tests {
     #[test]
     fn a_folder_that_cannot_be_written_only_costs_time() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let cache = Cache {
-            folder: Some(file.path().into()),
-        };
+        let cache = Cache { folder: Some(file.path().into()) };
         assert!(compiles(&cache, "a", &binary(1)) && compiles(&cache, "a", &binary(1)));
     }
 }

@@ -70,9 +70,7 @@ impl Compiler {
             "libamdhip64.so",
         ];
         // SAFETY: loading hiprtc runs nothing but its own initialisers.
-        let library = names
-            .into_iter()
-            .find_map(|name| unsafe { Library::new(name) }.ok());
+        let library = names.into_iter().find_map(|name| unsafe { Library::new(name) }.ok());
         let advice =
             "hiprtc (libhiprtc.so) was not found: add ROCm's lib folder to LD_LIBRARY_PATH";
         let library = library.ok_or(Error::new(HipError::NotInitialized, advice))?;
@@ -93,23 +91,12 @@ impl Compiler {
         // SAFETY: the types are the documented ones. A library without a version counts as 0.0.
         let _ =
             unsafe { call!(self, "Version", &mut major => *mut c_int, &mut minor => *mut c_int) };
-        format!(
-            "{:?}",
-            (
-                major,
-                minor,
-                self.options(target),
-                kernel.name,
-                kernel.sources
-            )
-        )
+        format!("{:?}", (major, minor, self.options(target), kernel.name, kernel.sources))
     }
 
     pub fn compile(&self, kernel: &Kernel, target: &str) -> Result<Binary> {
-        let (main, headers): (Vec<_>, Vec<_>) = kernel
-            .sources
-            .iter()
-            .partition(|(name, _)| *name == kernel.file);
+        let (main, headers): (Vec<_>, Vec<_>) =
+            kernel.sources.iter().partition(|(name, _)| *name == kernel.file);
         let names = Texts::new(main.iter().chain(&headers).map(|(name, _)| name));
         let texts = Texts::new(main.iter().chain(&headers).map(|(_, text)| text));
         let mut program = ptr::null_mut();
@@ -133,9 +120,7 @@ impl Compiler {
 
     fn options(&self, target: &str) -> Vec<String> {
         let fixed = self.vendor.options.iter().map(|&option| option.into());
-        fixed
-            .chain([format!("{}={target}", self.vendor.target_option)])
-            .collect()
+        fixed.chain([format!("{}={target}", self.vendor.target_option)]).collect()
     }
 
     /// # Safety
@@ -191,10 +176,7 @@ impl Texts {
     fn new(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let to_c = |text: &str| CString::new(text).expect("sources and options hold no NUL");
         let owned: Vec<_> = texts.into_iter().map(|text| to_c(text.as_ref())).collect();
-        Self {
-            pointers: owned.iter().map(|text| text.as_ptr()).collect(),
-            _owned: owned,
-        }
+        Self { pointers: owned.iter().map(|text| text.as_ptr()).collect(), _owned: owned }
     }
 }
 
@@ -209,16 +191,8 @@ mod tests {
             let compiled = compiler.compile(kernel, target);
             let Binary { symbol, code } = compiled.unwrap_or_else(|e| panic!("{}", e.message));
             let symbol = symbol.as_bytes();
-            assert!(
-                code.starts_with(b"\x7fELF"),
-                "{} is no code object",
-                kernel.name
-            );
-            assert!(
-                code.windows(symbol.len()).any(|bytes| bytes == symbol),
-                "{}",
-                kernel.name
-            );
+            assert!(code.starts_with(b"\x7fELF"), "{} is no code object", kernel.name);
+            assert!(code.windows(symbol.len()).any(|bytes| bytes == symbol), "{}", kernel.name);
         }
     }
 
@@ -233,11 +207,5 @@ mod tests {
     }
 
     targets!(nvrtc, "needs NVRTC; .ci/amd runs it", sm_90);
-    targets!(
-        hiprtc,
-        "needs hiprtc; .ci/amd runs it",
-        gfx90a,
-        gfx942,
-        gfx1100
-    );
+    targets!(hiprtc, "needs hiprtc; .ci/amd runs it", gfx90a, gfx942, gfx1100);
 }

@@ -19,11 +19,8 @@ use crate::grid::Limits;
 use crate::kernel::{self, Kernel};
 
 /// Within what every supported GPU accepts; AMD counts an axis in threads, up to 2^32.
-const LIMITS: Limits = Limits {
-    threads: 256,
-    grid: [(1 << 24) - 1, 65535, 65535],
-    busy_blocks: 512,
-};
+const LIMITS: Limits =
+    Limits { threads: 256, grid: [(1 << 24) - 1, 65535, 65535], busy_blocks: 512 };
 
 pub fn start_nvidia() -> Result<Box<dyn Runtime>> {
     Ok(Box::new(nvidia::Nvidia::start()?))
@@ -50,10 +47,7 @@ struct Functions {
 
 impl Functions {
     fn new(target: String) -> Self {
-        Self {
-            target,
-            loaded: kernel::all().map(|_| Default::default()).collect(),
-        }
+        Self { target, loaded: kernel::all().map(|_| Default::default()).collect() }
     }
 
     fn get(
@@ -77,10 +71,7 @@ impl Functions {
 
 /// A pointer to each argument, as both drivers take them.
 fn argument_pointers(launch: &Launch) -> Vec<*mut c_void> {
-    let pointers = launch
-        .arguments
-        .iter()
-        .map(|&argument| ptr::from_ref(argument));
+    let pointers = launch.arguments.iter().map(|&argument| ptr::from_ref(argument));
     pointers.map(|pointer| pointer.cast_mut().cast()).collect()
 }
 

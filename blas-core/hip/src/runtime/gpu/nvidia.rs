@@ -45,12 +45,8 @@ struct Device {
 
 impl Nvidia {
     pub fn start() -> Result<Self> {
-        let missing = |why: &str| {
-            Error::new(
-                HipError::NoDevice,
-                format!("no NVIDIA GPU was found: {why}"),
-            )
-        };
+        let missing =
+            |why: &str| Error::new(HipError::NoDevice, format!("no NVIDIA GPU was found: {why}"));
         // SAFETY: loading the driver runs nothing but its own initialisers.
         if !unsafe { sys::is_culib_present() } {
             return Err(missing("install the NVIDIA driver (libcuda.so)"));
@@ -119,11 +115,7 @@ fn load(binary: &Binary) -> Result<usize> {
     let (mut module, mut function) = (null_mut(), null_mut());
     outside_capture(|| {
         cuda!(cuModuleLoadData(&mut module, binary.code.as_ptr().cast()))?;
-        cuda!(cuModuleGetFunction(
-            &mut function,
-            module,
-            binary.symbol.as_ptr()
-        ))
+        cuda!(cuModuleGetFunction(&mut function, module, binary.symbol.as_ptr()))
     })?;
     Ok(function as usize)
 }
@@ -176,33 +168,15 @@ impl Runtime for Nvidia {
 
     fn zero_now(&self, memory: Address, bytes: usize) -> Result<()> {
         let stream = self.enter()?.own_stream;
-        outside_capture(|| {
-            self.zero(memory, bytes, stream)
-                .and_then(|()| self.wait(stream))
-        })
+        outside_capture(|| self.zero(memory, bytes, stream).and_then(|()| self.wait(stream)))
     }
 
     fn launch(&self, launch: &Launch, stream: Stream) -> Result<()> {
-        let function = self
-            .enter()?
-            .functions
-            .get(launch.kernel, &self.compiler, load)?;
+        let function = self.enter()?.functions.get(launch.kernel, &self.compiler, load)?;
         let ([bx, by, bz], [tx, ty, tz]) = (launch.grid.blocks, launch.grid.threads);
         let mut arguments = argument_pointers(launch);
         let (function, stream, arguments) = (function as _, stream.0 as _, arguments.as_mut_ptr());
-        cuda!(cuLaunchKernel(
-            function,
-            bx,
-            by,
-            bz,
-            tx,
-            ty,
-            tz,
-            0,
-            stream,
-            arguments,
-            null_mut()
-        ))
+        cuda!(cuLaunchKernel(function, bx, by, bz, tx, ty, tz, 0, stream, arguments, null_mut()))
     }
 
     fn create_stream(&self, flags: StreamFlags) -> Result<Stream> {
@@ -253,11 +227,7 @@ impl Runtime for Nvidia {
     fn instantiate(&self, graph: Graph) -> Result<GraphExec> {
         self.enter()?;
         let mut executable = null_mut();
-        cuda!(cuGraphInstantiateWithFlags(
-            &mut executable,
-            graph.0 as _,
-            0
-        ))?;
+        cuda!(cuGraphInstantiateWithFlags(&mut executable, graph.0 as _, 0))?;
         Ok(GraphExec(executable as usize))
     }
 
