@@ -1,1 +1,23 @@
+//! The `routine!` macro: parse, check, expand. `docs/writing-a-spec.md` describes the language.
 
+mod check;
+mod expand;
+mod model;
+mod parse;
+mod problems;
+
+use proc_macro::TokenStream;
+
+/// Turns a spec into `pub fn routine() -> &'static blas_core::spec::Routine`.
+///
+/// If the crate's build script names a list of the backend's exports in `BLAS_TESTS_EXPORTS`,
+/// the routine's tests are generated too. They call `crate::bench()`.
+#[proc_macro]
+pub fn routine(input: TokenStream) -> TokenStream {
+    let expanded = expand::Backend::of_this_crate().and_then(|backend| {
+        let file = backend.as_ref().and_then(|_| proc_macro::Span::call_site().local_file());
+        let routine = check::check(syn::parse(input)?, file.as_deref())?;
+        Ok(expand::expand(&routine, backend.as_ref()))
+    });
+    expanded.unwrap_or_else(expand::errors).into()
+}

@@ -1,0 +1,57 @@
+//! How a problem is put in memory and handed to the library.
+
+use super::ParamSet;
+use crate::spec::{Alias, MAX_PARAMS};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    pub places: [Place; MAX_PARAMS],
+    pub null: ParamSet,
+    pub null_handle: bool,
+    pub alias: Option<Alias>,
+    pub device_mode: bool,
+    pub row_major: bool,
+    /// Whether Fortran's option letters are given in lower case.
+    pub lower_case: bool,
+    /// Whether memory that must not be read holds a large number instead of NaN. Comparisons
+    /// overlook NaN, and a product with zero overlooks a number.
+    pub finite_poison: bool,
+    /// How many more times the call is made, to compare the bits.
+    pub repeats: u32,
+    /// How many more threads make the call at the same time, each on its own data.
+    pub rivals: u32,
+}
+
+impl Layout {
+    /// The operand whose memory a parameter points to.
+    pub fn home_of(&self, param: usize) -> usize {
+        self.alias.filter(|alias| alias.output == param).map_or(param, |alias| alias.input)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// A vector's increment, or the mean distance between a sparse vector's indices.
+    pub inc: i64,
+    /// How far a matrix's ld lies above the least that every dialect takes.
+    pub pad: i64,
+    /// The elements left between batches.
+    pub gap: u32,
+    pub edge: Edge,
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self { inc: 1, pad: 0, gap: 0, edge: Edge::End }
+    }
+}
+
+/// Where an operand lies relative to the inaccessible pages around it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Edge {
+    #[default]
+    End,
+    Start,
+    /// Away from both, this many real parts past a 64-byte boundary.
+    Inside(u8),
+}

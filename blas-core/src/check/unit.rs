@@ -1,0 +1,236 @@
+//! Tests one typed routine, and turns its incidents into findings.
+
+use super::interface::Interface;
+use super::options::{Options, Target};
+use super::pass::Pass;
+use super::report::Finding;
+use super::reproducer::reproducer;
+use super::shrink::{Evidence, shrink};
+use super::supervise::{Incident, Supervisor};
+use crate::call::Call;
+use crate::case::Case;
+use crate::generate::{Family, MEMORY_CAP, Trial};
+use crate::judge::Callee;
+use crate::series::Series;
+use crate::spec::Subject;
+use crate::sys::{Library, Watch};
+use crate::{Error, Result};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+use strum::VariantArray;
+
+#[derive(Serialize, Deserialize)]
+pub struct UnitReport {
+    pub routine: String,
+    /// Empty if the library lacks the routine.
+    pub symbols: BTreeSet<String>,
+    pub judged: u64,
+    pub computed: u64,
+    pub skipped: u64,
+    pub seconds: f64,
+    pub findings: Vec<Finding>,
+    pub lacks_instruction: bool,
+}
+
+pub struct Unit<'a> {
+    pub library: &'a Library,
+    pub options: &'a Options,
+    pub pass: &'a Pass,
+    pub interfaces: &'a [Interface],
+    pub subject: Subject,
+}
+
+impl Unit<'_> {
+    pub fn run(&self) -> Result<UnitReport> {
+        let started = Instant::now();
+        let mut callees: Vec<_> = self
+            .interfaces
+            .iter()
+            .flat_map(|interface| interface.callees(self.library, self.subject))
+            .collect();
+        callees.retain(|callee| {
+            self.options.symbol.as_ref().is_none_or(|symbol| *symbol == callee.entry.symbol)
+        });
+        let all = if self.options.cases.is_empty() {
+            self.generated(&callees)
+        } else {
+            self.given(&callees)?
+        };
+        let is_hip = callees.iter().any(|callee| !callee.entry.dialect.is_netlib());
+        let supervisor = Supervisor {
+            library: self.library,
+            patience: self.pass.patience(self.options, is_hip),
+            is_threaded: self.pass.is_threaded(),
+        };
+        let counters =
+            [&Watch::current().judged, &Watch::current().computed, &Watch::current().skipped];
+        counters.iter().for_each(|counter| counter.store(0, Relaxed));
+        let outcome =
+            if all.is_empty() { Default::default() } else { supervisor.run(&all, &|_| false)? };
+        let [judged, computed, skipped] = counters.map(|counter| counter.load(Relaxed));
+        Ok(UnitReport {
+            routine: self.subject.name().to_owned(),
+            symbols: callees.into_iter().map(|callee| callee.entry.symbol).collect(),
+            findings: if outcome.lacks_instruction {
+                Vec::new()
+            } else {
+                self.findings(supervisor, &all, &outcome.incidents)?
+            },
+            judged,
+            computed,
+            skipped,
+            seconds: started.elapsed().as_secs_f64(),
+            lacks_instruction: outcome.lacks_instruction,
+        })
+    }
+
+    fn generated(&self, callees: &[Callee]) -> Vec<Series> {
+        let mut groups: Vec<(Family, Vec<Callee>)> = Vec::new();
+        for &family in Family::VARIANTS.iter().filter(|family| {
+            self.options.families.is_empty() || self.options.families.contains(family)
+        }) {
+            for callee in
+                callees.iter().filter(|callee| family.applies_to(self.subject, callee.entry.form))
+            {
+                let shares = |(of, group): &&mut (Family, Vec<Callee>)| {
+                    let (first, own) = (&group[0].entry, &callee.entry);
+                    *of == family
+                        && family.is_sweep()
+                        && first.form == own.form
+                        && first.dialect.is_netlib()
+                        && own.dialect.is_netlib()
+                };
+                match groups.iter_mut().find(shares) {
+                    Some((_, group)) => group.push(callee.clone()),
+                    None => groups.push((family, vec![callee.clone()])),
+                }
+            }
+        }
+        let all = groups.into_iter().map(|(family, callees)| {
+            Series::new(self.library, family, callees, self.options.effort)
+        });
+        all.filter(|series| !series.trials.is_empty()).collect()
+    }
+
+    fn given(&self, callees: &[Callee]) -> Result<Vec<Series>> {
+        let Some(callee) = callees.first() else { return Ok(Vec::new()) };
+        let trial = |text: &String| {
+            let case = Case::parse(self.subject, text).map_err(Error)?;
+            if !Call::fits_in_memory(&callee.entry, &case) {
+                return Err(Error(format!(
+                    "the case `{text}` needs more than the limit of {} GiB",
+                    MEMORY_CAP >> 30
+                )));
+            } else if !callee.entry.can_express(&case)
+                || callee.entry.contract().decide(&case.problem, &case.layout).is_none()
+            {
+                return Err(Error(format!(
+                    "the case `{text}` is not a call that {} gives any meaning to",
+                    callee.entry.symbol
+                )));
+            }
+            Ok(Trial::of_case(self.subject, case))
+        };
+        let trials = self.options.cases.iter().map(trial).collect::<Result<_>>()?;
+        Ok(vec![Series::of_trials(self.library, Family::Values, vec![callee.clone()], trials)])
+    }
+
+    fn findings(
+        &self,
+        supervisor: Supervisor,
+        all: &[Series],
+        incidents: &[Incident],
+    ) -> Result<Vec<Finding>> {
+        let kind = |incident: &Incident| (incident.grade, incident.failure.symptom);
+        let mut findings = Vec::new();
+        for wanted in incidents.iter().map(kind).collect::<BTreeSet<_>>() {
+            let alike = || incidents.iter().filter(move |incident| kind(incident) == wanted);
+            let weight =
+                |incident: &&Incident| all[incident.series].trials[incident.step.trial].weight;
+            let lightest = alike().min_by_key(weight).expect("each kind has an incident");
+            let mut finding = self.finding(&shrink(supervisor, &all[lightest.series], lightest)?);
+            finding.symbols.extend(alike().map(|incident| {
+                all[incident.series].callees[incident.step.callee].entry.symbol.clone()
+            }));
+            finding.families.extend(
+                alike()
+                    .map(|incident| all[incident.series].family)
+                    .filter(|_| self.options.cases.is_empty()),
+            );
+            finding.add_to(&mut findings);
+        }
+        Ok(findings)
+    }
+
+    fn finding(&self, evidence: &Evidence) -> Finding {
+        let Evidence { callee: Callee { entry, .. }, cases, grade, failure, stands_alone } =
+            evidence;
+        let arguments = cases[cases.len() - 1].show_arguments(self.subject);
+        let failure = match cases.as_slice() {
+            [cause, _] => failure.clone().with("after", cause.show_arguments(self.subject)),
+            _ if !stands_alone => failure.clone().with("after", "other calls; alone it passes"),
+            _ => failure.clone(),
+        };
+        let rerun = self.rerun(evidence);
+        Finding {
+            routine: self.subject.name().to_owned(),
+            symbol: entry.symbol.clone(),
+            grade: *grade,
+            kind: failure.symptom,
+            message: failure.message(&entry.symbol, &arguments, &rerun),
+            reproducer: entry
+                .dialect
+                .is_netlib()
+                .then(|| reproducer(evidence, &self.pass.environment())),
+            summary: failure.headline,
+            arguments,
+            rerun,
+            symbols: BTreeSet::new(),
+            families: BTreeSet::new(),
+            settings: Some(self.pass.setting.clone())
+                .filter(|setting| !setting.is_empty())
+                .into_iter()
+                .collect(),
+            waived: None,
+        }
+    }
+
+    fn rerun(&self, evidence: &Evidence) -> String {
+        let Options { target, effort, program, .. } = self.options;
+        let mut words: Vec<_> =
+            self.pass.variables.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        words.splice(..0, (!words.is_empty()).then(|| "env".to_owned()));
+        words.extend([program.clone(), "check".to_owned()]);
+        let mut flag = |name: &str, value: Option<String>| {
+            words.extend(value.into_iter().flat_map(|value| [format!("--{name}"), value]))
+        };
+        flag("library", matches!(target, Target::File(_)).then(|| target.name()));
+        flag("symbol-prefix", self.options.prefix.clone());
+        flag("symbol-suffix", self.options.suffix.clone());
+        flag("returns", self.options.returns.map(|style| style.to_string()));
+        flag("threads", (self.pass.threads != 1).then(|| self.pass.threads.to_string()));
+        flag("routine", Some(self.subject.name().to_owned()));
+        if evidence.stands_alone {
+            flag("symbol", Some(evidence.callee.entry.symbol.clone()));
+            evidence.cases.iter().for_each(|case| flag("case", Some(case.show(self.subject))));
+        } else {
+            self.options
+                .dialects
+                .iter()
+                .for_each(|dialect| flag("dialect", Some(dialect.to_string())));
+            self.options
+                .families
+                .iter()
+                .for_each(|family| flag("family", Some(family.to_string())));
+            flag("depth", Some(effort.depth.to_string()));
+            flag("seed", Some(effort.seed.to_string()));
+            flag("max-size", (effort.max_size != usize::MAX).then(|| effort.max_size.to_string()));
+        }
+        shlex::Quoter::new()
+            .allow_nul(true)
+            .join(words.iter().map(String::as_str))
+            .expect("nothing else is refused")
+    }
+}

@@ -1,0 +1,66 @@
+//! How much it weighs when a library breaks a rule.
+
+use super::{Contract, Scope};
+use crate::case::{Data, Layout, Problem};
+use crate::dialect::{Dialect, Role};
+use crate::judge::{Failure, Symptom};
+use crate::spec::{Caveat, Grade, Topic};
+
+/// The mildest grade that the spec or the dialect gives to this failure of this case.
+pub fn grade(contract: Contract, problem: &Problem, layout: &Layout, failure: &Failure) -> Grade {
+    let routine = contract.subject.routine;
+    let scope = contract.scope(problem, layout);
+    let is_about_values = failure.symptom.is_about_values();
+    let applies = |caveat: &&Caveat| {
+        let on_topic = match caveat.topic {
+            Topic::Call => true,
+            Topic::Nan => problem.data == Data::Nan && is_about_values,
+            Topic::Range => problem.data.is_extreme() && is_about_values,
+            Topic::Unread(params) => {
+                failure.symptom == Symptom::NanLeak
+                    && params.iter().any(|&param| contract.unread(problem).contains(param))
+            }
+        };
+        on_topic && caveat.when.is_none_or(|when| scope.is_true(&when))
+    };
+    let of_dialect = if contract.dialect.is_netlib() { routine.netlib.caveats } else { &[] };
+    let stated =
+        routine.caveats.iter().chain(of_dialect).filter(applies).map(|caveat| caveat.grade);
+    // No BLAS documents what infinity does, though most follow IEEE 754.
+    let infinity = (problem.data == Data::Infinity && is_about_values).then_some(Grade::Warning);
+    let netlib =
+        contract.dialect.is_netlib().then(|| netlib_grade(contract, problem, layout, failure));
+    stated.chain(infinity).chain(netlib).max().unwrap_or(Grade::Fault)
+}
+
+fn netlib_grade(
+    contract: Contract,
+    problem: &Problem,
+    layout: &Layout,
+    failure: &Failure,
+) -> Grade {
+    if !contract.decide(problem, layout).is_some_and(|verdict| verdict.is_error()) {
+        // The standard leaves out an increment of zero, but callers rely on it.
+        return if problem.constant.is_empty() { Grade::Fault } else { Grade::Warning };
+    }
+    let scope = contract.scope(problem, layout);
+    let culprits = contract.culprits(problem, layout);
+    let is_harmless = |role: &Role| {
+        let Role::Step(param) = *role else { return false };
+        contract.subject.routine.params[param].matrix().is_some()
+            && !Scope { ld_is_positive: false, ..scope }.is_short(param)
+    };
+    let is_cblas = contract.dialect == Dialect::Cblas;
+    match failure.symptom {
+        // Ending the process is one way to report an error.
+        Symptom::Exit | Symptom::Abort => Grade::Difference,
+        // An ld of 0 for a matrix without rows addresses nothing.
+        _ if culprits.iter().all(is_harmless) => Grade::Difference,
+        // CBLAS libraries count the positions in several ways.
+        Symptom::WrongError if is_cblas => Grade::Difference,
+        Symptom::WrongError if culprits.len() > 1 => Grade::Warning,
+        // Nothing promises that `cblas_xerbla` may return.
+        _ if is_cblas && failure.after_complaint => Grade::Difference,
+        _ => Grade::Fault,
+    }
+}

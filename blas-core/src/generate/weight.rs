@@ -1,0 +1,68 @@
+//! Estimates what a problem costs, so that a budget can be spent without timing anything.
+
+use crate::case::{Data, Outline, Problem};
+use crate::contract::Scope;
+use crate::spec::{Structure, Subject};
+
+/// The most memory that one problem may take in one worker.
+pub const MEMORY_CAP: u64 = 4 << 30;
+
+/// The real operations that a library and the exact oracle get through while one part is staged.
+const FLOPS_PER_UNIT: f64 = 24.0;
+/// The operations per output that are left when sums are thinned.
+const THINNED_FLOPS: f64 = 16.0;
+/// The oracle's copies of a part, and those in the images and the library's memory.
+const BYTES_PER_PART: f64 = 40.0;
+/// The same for an element that carries a bound.
+const BYTES_PER_BOUNDED: f64 = 200.0;
+
+struct Sizes {
+    /// The real and imaginary parts in all operands.
+    parts: f64,
+    /// The output elements that carry a bound.
+    bounded: f64,
+    flops: f64,
+    bounded_flops: f64,
+}
+
+fn sizes(subject: Subject, problem: &Problem) -> Sizes {
+    let routine = subject.routine;
+    let (mut parts, mut outputs) = (0.0, 0.0);
+    for (param, operand) in routine.operands() {
+        let kept = Outline::of(subject, problem, param).logical.kept() as f64;
+        parts += kept * subject.element(param).parts() as f64;
+        outputs += if operand.is_written() { kept } else { 0.0 };
+    }
+    let real_flops = Scope::new(subject, problem)
+        .number(&routine.flops)
+        .map_or(0.0, |flops| flops.value().re.max(0.0));
+    let flops = real_flops * if subject.is_complex() { 4.0 } else { 1.0 };
+    let solves = routine.params.iter().any(|param| param.structure() == Structure::Invertible);
+    let bounded_flops = match problem.data {
+        Data::Dense => 0.0,
+        // A quarter of a triangle of integers is nonzero.
+        data if solves && data.is_integers() => flops / 4.0,
+        Data::Exact | Data::Zeros => 0.0,
+        data if data.is_integers() => flops,
+        _ => flops.min(THINNED_FLOPS * outputs * if subject.is_complex() { 4.0 } else { 1.0 }),
+    };
+    let batches = problem.batches() as f64;
+    let bounded = if bounded_flops > 0.0 { outputs * batches } else { 0.0 };
+    Sizes {
+        parts: parts * batches,
+        bounded,
+        flops: flops * batches,
+        bounded_flops: bounded_flops * batches,
+    }
+}
+
+/// One unit is about the time that it takes to draw, stage and compare one real number.
+pub fn weight(subject: Subject, problem: &Problem) -> u64 {
+    let Sizes { parts, bounded, flops, bounded_flops } = sizes(subject, problem);
+    (parts + flops / FLOPS_PER_UNIT + 4.0 * bounded + bounded_flops / 2.0) as u64
+}
+
+pub fn fits_in_memory(subject: Subject, problem: &Problem) -> bool {
+    let Sizes { parts, bounded, .. } = sizes(subject, problem);
+    parts * BYTES_PER_PART + bounded * BYTES_PER_BOUNDED <= MEMORY_CAP as f64
+}

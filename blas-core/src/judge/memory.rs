@@ -1,0 +1,57 @@
+//! Checks that a call wrote nothing but the elements of its outputs.
+
+use super::{Failure, Symptom};
+use crate::call::Buffer;
+use crate::element::{Part, with_part};
+use crate::spec::{Kind, Param};
+
+/// Takes one batch of an output as it now is, so that it no longer counts as a change.
+pub fn excuse(buffer: &mut Buffer, output: &Param, batch: usize) {
+    let (start, width) = (buffer.start(batch), buffer.element.parts());
+    fn copy<P: Part>(before: &mut [P], after: &[P], place: usize, width: usize) {
+        before[place] = after[place];
+        before[place + width - 1] = after[place + width - 1];
+    }
+    with_part!(buffer.element, P => {
+        let (before, after) = (&mut buffer.before.parts_mut::<P>()[start..], &buffer.after.parts::<P>()[start..]);
+        buffer.storage.for_each(|offset, _, _| copy(before, after, offset * width, width));
+        if matches!(output.kind, Kind::Givens) {
+            copy(before, after, 0, 1);
+        }
+    });
+}
+
+/// The first change to a buffer that was not excused.
+pub fn stray_write(buffer: &Buffer, name: &str) -> Option<Failure> {
+    let (before, after) = (buffer.before.bytes(), buffer.after.bytes());
+    if !buffer.in_use || after.is_empty() || before == after {
+        return None;
+    }
+    let element = buffer.element;
+    let byte = before.iter().zip(after).position(|(before, after)| before != after)?;
+    let first = (0..buffer.batches.count).map(|batch| buffer.start(batch)).min()?;
+    let offset = ((byte / element.part_bytes()) as isize - first as isize)
+        .div_euclid(element.parts() as isize);
+    let last = (0..buffer.batches.count).map(|batch| buffer.start(batch) - first).max()?
+        / element.parts()
+        + buffer.storage.span();
+    let place = first.wrapping_add_signed(offset * element.parts() as isize);
+    let mut is_element = false;
+    for batch in 0..buffer.batches.count {
+        buffer.storage.for_each(|offset, _, _| {
+            is_element |= buffer.start(batch) + offset * element.parts() == place
+        });
+    }
+    let headline = match offset {
+        ..0 => format!("writes before the start of {name}"),
+        _ if offset >= last as isize => format!("writes past the end of {name}"),
+        _ if is_element => format!("writes to {name}, which must stay as it is"),
+        _ => format!("writes between the elements of {name}"),
+    };
+    let failure = Failure::new(Symptom::StrayWrite, headline)
+        .with("at", format!("element {offset} of {last}, counting the gaps"));
+    let part = byte / element.part_bytes();
+    let [was, now] = [&buffer.before, &buffer.after]
+        .map(|image| element.real().show(image.get(element.real(), part)));
+    Some(failure.with("was", was).with("now", now))
+}

@@ -1,0 +1,129 @@
+//! Compares the elements of an output with the oracle's.
+
+use super::{Failure, Symptom};
+use crate::call::Buffer;
+use crate::case::{Data, Problem};
+use crate::element::{Element, Part, with_part};
+use crate::oracle::{Expected, accepts};
+use crate::spec::{Kind, Param};
+use num_complex::Complex64;
+
+/// Whether one batch of an output is right.
+pub fn is_right(buffer: &Buffer, batch: usize, expected: &Expected) -> bool {
+    let Expected { shape, values, bounds } = expected;
+    let mut right = true;
+    with_part!(buffer.element, P => {
+        let (actual, width) = (&buffer.after.parts::<P>()[buffer.start(batch)..], buffer.element.parts());
+        for (part, (values, bounds)) in [(&values.re, &bounds.re), (&values.im, &bounds.im)].into_iter().enumerate().take(width) {
+            buffer.storage.for_each(|offset, row, col| {
+                let index = shape.index(row, col);
+                right &= accepts(values[index], bounds.get(index).copied().unwrap_or(0.0), actual[offset * width + part].to_f64());
+            });
+        }
+    });
+    right
+}
+
+struct Miss {
+    batch: usize,
+    row: usize,
+    col: usize,
+    /// The part at which the element starts in the image.
+    place: usize,
+    expected: Complex64,
+    actual: Complex64,
+    error: f64,
+    allowed: f64,
+}
+
+/// Describes an output that is wrong in at least one batch.
+pub fn explain<'a>(
+    output: &Param,
+    problem: &Problem,
+    buffer: &Buffer,
+    batches: impl Iterator<Item = (usize, &'a Expected)>,
+) -> Failure {
+    let element = buffer.element;
+    let (mut total, mut wrong, mut worst) = (0, 0, None::<Miss>);
+    for (batch, answers) in batches {
+        buffer.storage.for_each(|offset, row, col| {
+            let place = buffer.start(batch) + offset * element.parts();
+            let (actual, (expected, bound)) =
+                (buffer.after.get(element, place), answers.at(row, col));
+            let parts = [(expected.re, bound.re, actual.re), (expected.im, bound.im, actual.im)]
+                .into_iter();
+            let errors =
+                parts.filter(|&(expected, bound, actual)| !accepts(expected, bound, actual));
+            total += 1;
+            if let Some((error, allowed)) = errors
+                .map(|(expected, bound, actual)| ((actual - expected).abs(), bound))
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+            {
+                wrong += 1;
+                if worst.as_ref().is_none_or(|worst| error.total_cmp(&worst.error).is_gt()) {
+                    worst = Some(Miss { batch, row, col, place, expected, actual, error, allowed });
+                }
+            }
+        });
+    }
+    let miss = worst.expect("an element is wrong");
+    let bytes = |image: &crate::call::Image| {
+        image.bytes()[miss.place * element.part_bytes()..][..element.bytes()].to_vec()
+    };
+    let is_unwritten = bytes(&buffer.after) == bytes(&buffer.before);
+    let symptom = match problem.data {
+        Data::Nan | Data::Infinity => Symptom::SpecialValue,
+        data if data.is_extreme() => Symptom::Range,
+        _ if miss.actual.is_nan() && (output.is_read() || !is_unwritten) => Symptom::NanLeak,
+        _ => Symptom::WrongResult,
+    };
+    let (name, verb) = (output.name, if wrong == 1 { "is" } else { "are" });
+    let what = match symptom {
+        Symptom::NanLeak => "NaN, though no input that counts is",
+        _ if miss.allowed == 0.0 => "wrong",
+        _ => "outside the bound",
+    };
+    let headline = if total == 1 {
+        format!("{name} is {what}")
+    } else {
+        format!("{wrong} of {total} elements of {name} {verb} {what}")
+    };
+    let mut failure = Failure::new(symptom, headline);
+    if total > 1 {
+        failure = failure.with("worst", position(output, problem, miss.batch, miss.row, miss.col));
+    }
+    let [expected, actual] = [miss.expected, miss.actual].map(|value| element.show(value));
+    let width = expected.len().max(actual.len());
+    let note = if is_unwritten { ", as before the call" } else { "" };
+    failure =
+        failure.with("expected", format!("{expected:<width$}  ({})", hex(element, miss.expected)));
+    failure =
+        failure.with("actual", format!("{actual:<width$}  ({}){note}", hex(element, miss.actual)));
+    if miss.error.is_finite() && !element.is_integer() {
+        let allowed =
+            if miss.allowed == 0.0 { "0".to_owned() } else { format!("{:.1e}", miss.allowed) };
+        failure = failure.with("error", format!("{:.1e}, allowed {allowed}", miss.error));
+    }
+    failure
+}
+
+fn position(output: &Param, problem: &Problem, batch: usize, row: usize, col: usize) -> String {
+    let batch = if problem.batch_count > 1 { format!("batch {batch}, ") } else { String::new() };
+    match output.kind {
+        Kind::Matrix(_) | Kind::Givens => format!("{batch}{}[{row}, {col}]", output.name),
+        _ if output.is_array() => format!("{batch}{}[{row}]", output.name),
+        _ => format!("{batch}{}", output.name),
+    }
+}
+
+fn hex(element: Element, value: Complex64) -> String {
+    let bits = |part: f64| -> String {
+        with_part!(element, P => bytemuck::bytes_of(&P::from_f64(part)).iter().rev().map(|byte| format!("{byte:02x}")).collect())
+    };
+    let parts: Vec<_> = [value.re, value.im]
+        .into_iter()
+        .take(element.parts())
+        .map(|part| format!("0x{}", bits(part)))
+        .collect();
+    parts.join(" ")
+}

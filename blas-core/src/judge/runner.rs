@@ -1,0 +1,197 @@
+//! Makes the calls of a case: once, repeatedly, or from several threads.
+
+use super::{Attempt, Failure, Prepared, Symptom, assess, small_inputs};
+use crate::Result;
+use crate::call::{Call, Image};
+use crate::case::{Layout, Problem};
+use crate::dialect::{Dialect, Entry};
+use crate::sys::{self, Function, HipSession, HostSession, Library, Reply, Watch};
+use std::sync::Barrier;
+
+/// An entry point that a library has.
+#[derive(Clone)]
+pub struct Callee {
+    pub entry: Entry,
+    pub function: Function,
+}
+
+impl Callee {
+    pub fn find(library: &Library, entry: Entry) -> Result<Self> {
+        Ok(Self { function: library.require(&entry.symbol)?, entry })
+    }
+}
+
+/// The way in which a call reaches a HIP library. A CPU library has only one.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    Usual,
+    Graph,
+    /// Another handle and stream, on this device.
+    Other(usize),
+}
+
+pub struct Runner<'a> {
+    library: &'a Library,
+    host: HostSession,
+    usual: Option<HipSession<'a>>,
+    others: Vec<HipSession<'a>>,
+    /// The last call made.
+    pub call: Call,
+    pub reply: Reply,
+    /// How many calls have been made.
+    pub calls: u64,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        Self {
+            library,
+            host: HostSession::default(),
+            usual: None,
+            others: Vec::new(),
+            call: Call::default(),
+            reply: Reply::default(),
+            calls: 0,
+        }
+    }
+
+    pub fn judge(&mut self, callee: &Callee, attempt: Attempt) -> Result<Option<Failure>> {
+        let mut failure = self.judge_once(callee, attempt)?;
+        if failure.is_none() && attempt.layout.rivals > 0 {
+            failure = self.judge_among_rivals(callee, attempt)?;
+        } else if failure.is_none() && attempt.layout.repeats > 0 {
+            failure = self.judge_repeats(callee, attempt)?;
+        }
+        Ok(failure.map(|mut failure| {
+            failure.details.splice(
+                ..0,
+                small_inputs(&callee.entry, attempt).map(|inputs| ("inputs".to_owned(), inputs)),
+            );
+            failure
+        }))
+    }
+
+    fn judge_once(&mut self, callee: &Callee, attempt: Attempt) -> Result<Option<Failure>> {
+        self.make(callee, attempt, Route::Usual)?;
+        Ok(assess(&callee.entry, attempt, &mut self.call, &self.reply))
+    }
+
+    fn make(&mut self, callee: &Callee, attempt: Attempt, route: Route) -> Result<()> {
+        let (dialect, function) = (callee.entry.dialect, callee.function);
+        self.call.stage(&callee.entry, attempt.problem, attempt.prepared, attempt.layout);
+        self.calls += 1;
+        if dialect.is_netlib() {
+            self.reply = self.host.run(function, &mut self.call)?;
+            return Ok(());
+        }
+        if self.usual.take_if(|session| session.dialect != dialect).is_some() {
+            self.others.clear();
+        }
+        let session = match (route, &mut self.usual) {
+            (Route::Other(device), _) => {
+                for missing in self.others.len()..=device {
+                    self.others.push(HipSession::open(self.library, dialect, missing)?);
+                }
+                &mut self.others[device]
+            }
+            (_, Some(session)) => session,
+            (_, none) => none.insert(HipSession::open(self.library, dialect, 0)?),
+        };
+        self.reply = session.run(function, &mut self.call, route == Route::Graph)?;
+        if self.reply.device_fault.is_some() {
+            self.usual = None;
+            self.others.clear();
+        }
+        Ok(())
+    }
+
+    fn judge_repeats(&mut self, callee: &Callee, attempt: Attempt) -> Result<Option<Failure>> {
+        let entry = &callee.entry;
+        let first: Vec<Image> =
+            self.call.buffers.iter().map(|buffer| buffer.after.clone()).collect();
+        let mut routes = vec![Route::Usual; attempt.layout.repeats as usize];
+        if !entry.dialect.is_netlib() {
+            let returns_to_host = self
+                .call
+                .buffers
+                .iter()
+                .any(|buffer| buffer.in_use && buffer.on_host && buffer.writable);
+            // A call that waits for its stream cannot be captured.
+            routes.extend(
+                (!returns_to_host && entry.dialect != Dialect::Hipsparse).then_some(Route::Graph),
+            );
+            routes.extend((0..sys::device_count(self.library)?).map(Route::Other));
+        }
+        for route in routes {
+            self.make(callee, attempt, route)?;
+            let changed =
+                self.call.buffers.iter().zip(&first).position(|(buffer, first)| {
+                    buffer.in_use && buffer.after.bytes() != first.bytes()
+                });
+            if let Some(failure) = assess(entry, attempt, &mut self.call, &self.reply) {
+                return Ok(Some(failure));
+            } else if let Some(param) = changed {
+                return Ok(Some(self.changed_bits(entry, param, &first[param], route)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn changed_bits(&self, entry: &Entry, param: usize, first: &Image, route: Route) -> Failure {
+        let buffer = &self.call.buffers[param];
+        let how = match route {
+            Route::Usual => "when the call is repeated".to_owned(),
+            Route::Graph => "in a captured graph".to_owned(),
+            Route::Other(device) => format!("on another handle and stream of device {device}"),
+        };
+        let byte = first
+            .bytes()
+            .iter()
+            .zip(buffer.after.bytes())
+            .position(|(first, now)| first != now)
+            .unwrap_or(0);
+        let real = buffer.element.real();
+        let [first, then] =
+            [first, &buffer.after].map(|image| real.show(image.get(real, byte / real.bytes())));
+        let headline =
+            format!("the bits of {} change {how}", entry.subject.routine.params[param].name);
+        Failure::new(Symptom::Unrepeatable, headline).with("first", first).with("then", then)
+    }
+
+    /// Each thread has data of its own, or a buffer that the library wrongly shares would not show.
+    fn judge_among_rivals(&mut self, callee: &Callee, attempt: Attempt) -> Result<Option<Failure>> {
+        let (library, layout) = (self.library, Layout { rivals: 0, ..*attempt.layout });
+        let problems = Problem::rivals(attempt.problem, attempt.layout.rivals);
+        let prepared: Vec<_> = problems
+            .filter_map(|problem| {
+                Some((Prepared::new(callee.entry.contract(), &problem, &layout)?, problem))
+            })
+            .collect();
+        let start = Barrier::new(prepared.len());
+        let race = |(prepared, problem): &(Prepared, Problem)| {
+            let mut runner = Runner::new(library);
+            start.wait();
+            (0..=layout.repeats).find_map(|_| {
+                runner
+                    .judge_once(callee, Attempt { problem, prepared, layout: &layout })
+                    .transpose()
+            })
+        };
+        let outcome = Watch::current().inside(|| {
+            std::thread::scope(|scope| {
+                let threads: Vec<_> =
+                    prepared.iter().map(|rival| scope.spawn(|| race(rival))).collect();
+                threads.into_iter().find_map(|thread| {
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+            })
+        });
+        self.calls += prepared.len() as u64 * u64::from(layout.repeats + 1);
+        let among_rivals = |failure: Failure| Failure {
+            symptom: Symptom::Race,
+            headline: format!("while other threads call it, {}", failure.headline),
+            ..failure
+        };
+        Ok(outcome.transpose()?.map(among_rivals))
+    }
+}

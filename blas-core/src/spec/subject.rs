@@ -1,0 +1,48 @@
+//! A routine in one precision.
+
+use super::{Precision, Routine, Type};
+use crate::element::{Element, Format};
+
+/// A typed routine, such as `dgemm`: what is put under test.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub routine: &'static Routine,
+    pub precision: &'static Precision,
+}
+
+impl Subject {
+    pub fn name(self) -> &'static str {
+        self.precision.name
+    }
+
+    /// The element type of a parameter. An index is given at its widest.
+    pub fn element(self, param: usize) -> Element {
+        match self.routine.params[param].ty {
+            Type::Generic(place) => self.precision.types[place],
+            Type::Real(place) => self.precision.types[place].real(),
+            Type::Fixed(element) => element,
+            Type::Index => Element::I64,
+        }
+    }
+
+    pub fn is_complex(self) -> bool {
+        self.precision.types[0].is_complex()
+    }
+
+    /// The narrowest format among the operands.
+    pub fn narrowest(self) -> Format {
+        let formats = self.routine.operands().map(|(param, _)| self.element(param).format());
+        formats.min().unwrap_or(Format::F64)
+    }
+
+    /// The narrowest format in which a correct library may round.
+    pub fn arithmetic(self) -> Format {
+        let outputs = self.routine.outputs().map(|(param, _)| self.element(param));
+        let of_outputs = outputs.filter(|element| !element.is_integer()).map(Element::format).min();
+        self.routine
+            .accumulate
+            .map(Element::format)
+            .or(of_outputs)
+            .unwrap_or_else(|| self.narrowest())
+    }
+}

@@ -1,0 +1,84 @@
+//! What the generated tests call.
+
+mod golden;
+
+pub use golden::{contract_snapshot, worked_snapshot};
+
+use crate::case::Layout;
+use crate::dialect::Api;
+use crate::generate::{Depth, Effort, Family};
+use crate::judge::{Callee, Failure, Runner};
+use crate::series::{Observer, Series, Step};
+use crate::spec::{Grade, Subject};
+use crate::sys::Library;
+use std::ops::ControlFlow;
+
+/// Why a generated test failed. The test harness prints it as it is.
+pub struct TestFailure(String);
+
+pub type TestResult<T = ()> = Result<T, TestFailure>;
+
+impl std::fmt::Debug for TestFailure {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl From<crate::Error> for TestFailure {
+    fn from(error: crate::Error) -> Self {
+        Self(error.0)
+    }
+}
+
+/// A generated test's surroundings.
+pub struct Bench {
+    pub library: Library,
+    /// The package that holds the tests, for the command that reruns one.
+    pub package: &'static str,
+}
+
+impl Bench {
+    fn rerun(&self, subject: Subject, family: &str, test: &str) -> String {
+        format!("cargo test -p {} --lib {}::{family}::{test}", self.package, subject.routine.name)
+    }
+}
+
+/// Stops at the first fault.
+struct FirstFault<'a> {
+    series: &'a Series,
+    found: Option<(Step, Failure)>,
+}
+
+impl Observer for FirstFault<'_> {
+    fn failed(&mut self, step: Step, layout: &Layout, failure: Failure) -> ControlFlow<()> {
+        if self.series.grade(step, layout, &failure) != Grade::Fault {
+            return ControlFlow::Continue(());
+        }
+        self.found = Some((step, failure));
+        ControlFlow::Break(())
+    }
+}
+
+/// Runs one family against one entry point.
+pub fn run(bench: &Bench, subject: Subject, family: Family, api: Api) -> TestResult {
+    let callee = Callee::find(&bench.library, api.hip_entry(subject))?;
+    let series = Series::new(&bench.library, family, vec![callee], Effort::at(Depth::Quick));
+    let (mut runner, mut observer) =
+        (Runner::new(&bench.library), FirstFault { series: &series, found: None });
+    series.run(&mut runner, Step::default(), &mut observer)?;
+    let symbol = &series.callees[0].entry.symbol;
+    match observer.found {
+        None if runner.calls == 0 => Err(TestFailure(format!(
+            "{symbol}: the spec allows no call for `{family}`, so nothing was tested"
+        ))),
+        None => Ok(()),
+        Some((step, failure)) => {
+            let rerun = bench.rerun(
+                subject,
+                family.into(),
+                &format!("{}::{}::", subject.precision.label, api.label()),
+            );
+            Err(TestFailure(failure.message(symbol, &series.case(step).show(subject), &rerun)))
+        }
+    }
+}

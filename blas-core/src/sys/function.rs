@@ -1,0 +1,110 @@
+//! Calls a C function whose signature is known only at run time.
+//!
+//! On the supported systems, integers and pointers fill one set of registers and then 8-byte stack
+//! slots, real numbers fill another set, and the caller removes what it pushed. So one signature
+//! with more of each than any routine has serves them all.
+
+use crate::call::Call;
+use crate::dialect::Value;
+use crate::element::Format;
+use std::ffi::c_void;
+
+const WORDS: usize = 32;
+const REALS: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Function(usize);
+
+#[derive(Default)]
+pub(super) struct Registers {
+    words: [u64; WORDS],
+    reals: [f64; REALS],
+}
+
+/// Room for the arguments that are passed by address. Both widths of integer can be read from it.
+pub(super) type Cells = [i64; WORDS];
+
+/// Where a session has put the things that arguments point to.
+pub(super) struct Addresses<'a> {
+    pub handle: usize,
+    /// The start of each buffer's image, and of its array of pointers.
+    pub images: &'a [usize],
+    pub tables: &'a [usize],
+}
+
+impl Registers {
+    pub fn of(words: &[usize]) -> Self {
+        let mut registers = Self::default();
+        registers.words.iter_mut().zip(words).for_each(|(register, &word)| *register = word as u64);
+        registers
+    }
+
+    pub fn for_call(call: &Call, addresses: &Addresses, cells: &mut Cells) -> Self {
+        let mut registers = Self::default();
+        let (mut words, mut reals) = (0, 0);
+        for (argument, cell) in call.arguments.iter().zip(cells) {
+            registers.words[words] = match argument.value {
+                Value::Real(format, value) => {
+                    registers.reals[reals] = if format == Format::F32 {
+                        f64::from_bits((value as f32).to_bits().into())
+                    } else {
+                        value
+                    };
+                    reals += 1;
+                    continue;
+                }
+                Value::Handle => addresses.handle as u64,
+                Value::Null => 0,
+                Value::Int(value) => value as u64,
+                Value::IntAt(value) => {
+                    *cell = value;
+                    std::ptr::from_mut(cell).expose_provenance() as u64
+                }
+                Value::Data(buffer) => {
+                    (addresses.images[buffer] + call.buffers[buffer].offset(0)) as u64
+                }
+                Value::Table(buffer) => addresses.tables[buffer] as u64,
+            };
+            words += 1;
+        }
+        registers
+    }
+}
+
+macro_rules! call_with {
+    ($address:expr, $registers:expr, $returns:ty, $($word:literal)*; $($real:literal)*) => {{
+        type Signature<R> = unsafe extern "C" fn($(call_with!(@as $word u64),)* $(call_with!(@as $real f64),)*) -> R;
+        std::mem::transmute::<*const c_void, Signature<$returns>>($address)($($registers.words[$word],)* $($registers.reals[$real],)*)
+    }};
+    (@as $place:literal $type:ty) => { $type };
+}
+
+impl Function {
+    pub(super) fn at(address: *const c_void) -> Option<Self> {
+        (!address.is_null()).then(|| Self(address.expose_provenance()))
+    }
+
+    /// # Safety
+    /// The function must return an `R`, and the registers must hold arguments that it may be given.
+    pub(super) unsafe fn call<R>(self, registers: &Registers) -> R {
+        let address = std::ptr::with_exposed_provenance::<c_void>(self.0);
+        // SAFETY: the function ignores the registers and stack slots past its own arguments.
+        unsafe {
+            call_with!(address, registers, R,
+                0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31;
+                0 1 2 3 4 5 6 7)
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::call`].
+    pub(super) unsafe fn call_words<R>(self, words: &[usize]) -> R {
+        // SAFETY: passed on to the caller.
+        unsafe { self.call(&Registers::of(words)) }
+    }
+}
+
+/// The address of something that a foreign function will write to.
+pub(super) fn out<T: ?Sized>(place: &mut T) -> usize {
+    std::ptr::from_mut(place).expose_provenance()
+}

@@ -1,0 +1,53 @@
+//! All of the engine's `unsafe` code: foreign calls, raw memory, signals and processes.
+//!
+//! A library under test is trusted to have the signatures that its symbol names stand for. Any
+//! other mistake it makes can still corrupt this process, which is why `check` uses workers.
+#![allow(unsafe_code)]
+
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+compile_error!("blas-tests runs on Linux, on x86-64 and AArch64");
+
+mod arena;
+mod fp_mode;
+mod function;
+mod hip;
+mod hip_session;
+mod host_session;
+mod inquiry;
+mod library;
+mod process;
+mod signals;
+mod watch;
+mod xerbla;
+
+pub use function::Function;
+pub use hip::device_count;
+pub use hip_session::HipSession;
+pub use host_session::HostSession;
+pub use inquiry::{describe, intercept_errors};
+pub use library::{Library, Lookup};
+pub use process::{
+    Child, Exit, Sender, keep_freed_memory, set_variables, shared_counter, wait_for_any,
+};
+pub use signals::record_faults;
+pub use watch::Watch;
+
+/// What came of a call, besides what it left in memory.
+#[derive(Clone, Debug, Default)]
+pub struct Reply {
+    /// What a HIP library returned.
+    pub status: i32,
+    /// The position that a CPU library gave to `xerbla`.
+    pub complaint: Option<i32>,
+    /// The floating-point control bits before and after, if they differ.
+    pub fp_mode_change: Option<(u64, u64)>,
+    /// The place of an integer or letter argument that was overwritten.
+    pub changed_argument: Option<usize>,
+    pub device_fault: Option<DeviceFault>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DeviceFault {
+    pub message: String,
+    pub address: Option<usize>,
+}

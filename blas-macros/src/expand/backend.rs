@@ -1,0 +1,34 @@
+//! What is known at build time about the library that the tests run against.
+
+use proc_macro2::Span;
+use std::collections::HashSet;
+
+const EXPORTS_VARIABLE: &str = "BLAS_TESTS_EXPORTS";
+
+pub struct Backend {
+    /// In lower case and without underscores, so that every library spells a routine alike.
+    exports: HashSet<String>,
+    pub has_fortran: bool,
+}
+
+impl Backend {
+    pub fn of_this_crate() -> syn::Result<Option<Self>> {
+        let Some(path) = std::env::var_os(EXPORTS_VARIABLE) else { return Ok(None) };
+        let list = std::fs::read_to_string(&path).map_err(|error| {
+            syn::Error::new(
+                Span::call_site(),
+                format!("cannot read {}, which {EXPORTS_VARIABLE} names: {error}", path.display()),
+            )
+        })?;
+        let has_fortran = list.split_whitespace().any(|name| name.ends_with("_fortran"));
+        Ok(Some(Self { exports: list.split_whitespace().map(plain).collect(), has_fortran }))
+    }
+
+    pub fn has(&self, library: &str, typed_routine: &str) -> bool {
+        self.exports.contains(&plain(&format!("{library}{typed_routine}")))
+    }
+}
+
+fn plain(name: &str) -> String {
+    name.to_lowercase().replace('_', "")
+}

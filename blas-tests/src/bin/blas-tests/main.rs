@@ -1,0 +1,70 @@
+//! The `blas-tests` command.
+
+mod arguments;
+mod check;
+mod files;
+mod junit;
+mod summary;
+mod waivers;
+
+use arguments::Command;
+use blas_core::check::select;
+use blas_core::{Api, Result};
+use clap::Parser;
+use std::io::Write;
+use std::process::ExitCode;
+
+const FAULTS: u8 = 1;
+const COULD_NOT_RUN: u8 = 2;
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Check(arguments) => check::run(&arguments),
+        Command::List => Ok((list(), false)),
+        Command::Explain { routine } => explain(routine).map(|text| (text, false)),
+    };
+    match outcome {
+        Ok((text, has_faults)) => {
+            // A reader that has seen enough, such as `head`, does not change the verdict.
+            let _ = std::io::stdout().write_all(text.as_bytes());
+            ExitCode::from(if has_faults { FAULTS } else { 0 })
+        }
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(COULD_NOT_RUN)
+        }
+    }
+}
+
+fn list() -> String {
+    let mut text = format!(
+        "{:<8} {:<34} {:>5}  {}\n",
+        "routine", "typed routines", "tests", "what it computes"
+    );
+    for routine in blas_tests::routines() {
+        let typed: Vec<_> = routine.precisions.iter().map(|precision| precision.name).collect();
+        let is_bundled = routine.subjects().all(|subject| {
+            Api::all_hip(subject)
+                .take(1)
+                .all(|api| blas_tests::BUNDLED(&api.hip_entry(subject).symbol).is_some())
+        });
+        let tests =
+            if is_bundled { blas_core::test_count(routine).to_string() } else { "-".to_owned() };
+        text += &format!(
+            "{:<8} {:<34} {tests:>5}  {}\n",
+            routine.name,
+            typed.join(" "),
+            routine.summary
+        );
+    }
+    text + "\nA dash: the bundled backend lacks the routine, so only `check --library` tests it.\n"
+}
+
+fn explain(pattern: String) -> Result<String> {
+    let mut routines: Vec<_> = select(&blas_tests::routines(), &[pattern])?
+        .into_iter()
+        .map(|subject| subject.routine)
+        .collect();
+    routines.dedup_by_key(|routine| routine.name);
+    Ok(routines.into_iter().map(blas_core::explain).collect::<Vec<_>>().join("\n"))
+}

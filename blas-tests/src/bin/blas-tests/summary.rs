@@ -1,0 +1,192 @@
+//! The report as it is printed: one screen, unless every finding is asked for.
+
+use blas_core::check::{Finding, Report};
+use blas_core::spec::{Grade, Routine};
+
+/// The lines of a screen that are left for findings.
+const ROOM: usize = 14;
+const WIDTH: usize = 100;
+
+pub fn summary(report: &Report, routines: &[&'static Routine], in_full: bool) -> String {
+    let mut sections = vec![heading(report)];
+    let faults: Vec<_> = report.findings.iter().filter(|finding| finding.fails_the_run()).collect();
+    let mut hint = None;
+    if in_full {
+        sections.extend(report.findings.iter().map(|finding| vec![self::in_full(finding)]));
+    } else if !faults.is_empty()
+        && faults.iter().map(|fault| fault.message.lines().count() + 1).sum::<usize>() <= ROOM
+    {
+        sections.extend(faults.iter().map(|fault| vec![self::in_full(fault)]));
+    } else {
+        sections.push(table(report, routines));
+        hint = (!report.findings.is_empty()).then(|| "--verbose prints each finding in full; --reproducers DIR writes a C program for each".to_owned());
+    }
+    sections
+        .push(remarks(report, in_full).into_iter().chain(hint).chain([verdict(report)]).collect());
+    let sections: Vec<_> = sections
+        .into_iter()
+        .filter(|lines| !lines.is_empty())
+        .map(|lines| lines.join("\n"))
+        .collect();
+    // A library's path, version or output must not be able to steer the terminal.
+    sections.join("\n\n").replace(|letter: char| letter.is_control() && letter != '\n', "?") + "\n"
+}
+
+pub fn in_full(finding: &Finding) -> String {
+    let mut text = format!(
+        "{}: {}",
+        finding.waived.as_ref().map_or(finding.grade.to_string(), |_| "waived".to_owned()),
+        finding.message
+    );
+    let others: Vec<_> = finding
+        .symbols
+        .iter()
+        .filter(|symbol| **symbol != finding.symbol)
+        .map(String::as_str)
+        .collect();
+    let settings: Vec<_> = finding.settings.iter().map(String::as_str).collect();
+    for (label, value) in [
+        ("also in", clipped(others.join(" "))),
+        ("under", settings.join(", ")),
+        ("reason", finding.waived.clone().unwrap_or_default()),
+    ] {
+        text.extend((!value.is_empty()).then(|| format!("\n  {label:<9} {value}")));
+    }
+    text
+}
+
+fn heading(report: &Report) -> Vec<String> {
+    let library = &report.library;
+    let dialects = library.interfaces.iter().map(|interface| {
+        format!(
+            "{}{}",
+            interface.dialect,
+            if interface.convention.wide { " (64-bit integers)" } else { "" }
+        )
+    });
+    let kernels = report
+        .passes
+        .first()
+        .filter(|_| report.passes.len() == 1)
+        .and_then(|pass| pass.kernels.as_ref())
+        .map(|name| format!("{name} kernels"));
+    let variables = library.variables.iter().map(|(name, value)| format!("{name}={value}"));
+    let is_not_swept = |variable: &String| {
+        report
+            .passes
+            .iter()
+            .all(|pass| pass.setting.split('=').next() != variable.split('=').next())
+    };
+    let facts: Vec<_> = dialects.chain(kernels).chain(variables.filter(is_not_swept)).collect();
+    let name = library.file.clone().unwrap_or_else(|| "the bundled backend".to_owned());
+    [name]
+        .into_iter()
+        .chain(library.version.clone().map(clipped))
+        .chain([facts.join(", ")])
+        .collect()
+}
+
+/// A line for each finding, or for the same finding in several precisions.
+fn table(report: &Report, routines: &[&'static Routine]) -> Vec<String> {
+    let routine_of = |finding: &Finding| {
+        routines.iter().position(|routine| {
+            routine.precisions.iter().any(|precision| precision.name == finding.routine)
+        })
+    };
+    let mut rows: Vec<Vec<&Finding>> = Vec::new();
+    for finding in report
+        .findings
+        .iter()
+        .filter(|finding| finding.waived.is_none() && finding.grade != Grade::Difference)
+    {
+        match rows.iter_mut().find(|row| {
+            (routine_of(row[0]), row[0].kind, row[0].grade)
+                == (routine_of(finding), finding.kind, finding.grade)
+        }) {
+            Some(row) => row.push(finding),
+            None => rows.push(vec![finding]),
+        }
+    }
+    let line = |row: &Vec<&Finding>| {
+        let names: Vec<_> = row.iter().map(|finding| finding.routine.as_str()).collect();
+        let is_everywhere = row[0].settings.is_empty()
+            || row[0].settings.len()
+                == report.passes.iter().filter(|pass| pass.not_run.is_none()).count();
+        let settings: Vec<_> =
+            row[0].settings.iter().filter_map(|setting| Some(setting.split_once('=')?.1)).collect();
+        let under =
+            if is_everywhere { String::new() } else { format!("[{}] ", settings.join(", ")) };
+        clipped(format!(
+            "{:<8} {:<27} {under}{}",
+            row[0].grade.to_string(),
+            names.join(" "),
+            row[0].summary
+        ))
+    };
+    let shown = if rows.len() > ROOM { ROOM - 1 } else { rows.len() };
+    let left_out = rows[shown..].iter().map(Vec::len).sum::<usize>();
+    rows[..shown]
+        .iter()
+        .map(line)
+        .chain((left_out > 0).then(|| format!("and {left_out} more")))
+        .collect()
+}
+
+fn remarks(report: &Report, in_full: bool) -> Vec<String> {
+    let list = |title: &str, items: Vec<&str>| {
+        (!items.is_empty()).then(|| format!("{title} ({}): {}", items.len(), items.join(", ")))
+    };
+    let not_run = report
+        .passes
+        .iter()
+        .filter_map(|pass| Some(format!("not run: {}: {}", pass.setting, pass.not_run.as_ref()?)));
+    let skipped = (report.skipped_calls > 0).then(|| {
+        format!("skipped: {} calls like ones that had killed a worker", report.skipped_calls)
+    });
+    let absent = list("absent", report.absent.iter().map(String::as_str).collect())
+        .map(|line| if in_full { line } else { clipped(line) });
+    let stale = list(
+        "waivers that no longer match",
+        report.stale_waivers.iter().map(String::as_str).collect(),
+    );
+    not_run
+        .chain(report.limits.iter().map(|limit| format!("limit: {limit}")))
+        .chain(skipped)
+        .chain(absent)
+        .chain(stale)
+        .collect()
+}
+
+fn verdict(report: &Report) -> String {
+    let counted =
+        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let of_grade = |grade: Grade| {
+        counted(
+            report
+                .findings
+                .iter()
+                .filter(|finding| finding.grade == grade && finding.waived.is_none())
+                .count(),
+            &grade.to_string(),
+        )
+    };
+    let waived = report.findings.iter().filter(|finding| finding.waived.is_some()).count();
+    let counts: Vec<_> = [Grade::Fault, Grade::Warning, Grade::Difference]
+        .map(of_grade)
+        .into_iter()
+        .chain((waived > 0).then(|| format!("{waived} waived")))
+        .collect();
+    let (calls, routines) = (
+        counted((report.calls + report.other_calls) as usize, "call"),
+        counted(report.routines.len(), "typed routine"),
+    );
+    format!("{}: {calls} to {routines} in {:.1} s", counts.join(", "), report.seconds)
+}
+
+fn clipped(line: String) -> String {
+    if line.chars().count() > WIDTH {
+        line.chars().take(WIDTH - 3).chain("...".chars()).collect()
+    } else {
+        line
+    }
+}
