@@ -1,0 +1,13 @@
+blas_core::routine! {
+    /// The dot product of conj(x) and y
+    fn dotc<T>(n: Size, x: Vector<T, n>, y: Vector<T, n>, result: out Scalar<T>);
+    precisions { cdotc: c32, zdotc: c64 }
+    checks {
+        success         if batch_count <= 0;
+        invalid_pointer if null(result);
+        zeroed          if n <= 0;
+        invalid_pointer if null(x, y);
+    }
+    flops     { 2 * n }
+    reference { new.result = x.h() * y; }
+}

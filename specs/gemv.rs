@@ -1,0 +1,21 @@
+blas_core::routine! {
+    /// y = alpha * op(A) * x + beta * y
+    fn gemv<T>(
+        trans: Trans, m: Size, n: Size, alpha: Scalar<T>, a: Matrix<T, (m, n)>,
+        x: Vector<T, if trans == N { n } else { m }>,
+        beta: Scalar<T>, y: inout Vector<T, if trans == N { m } else { n }>,
+    );
+    precisions { sgemv: f32, dgemv: f64, cgemv: c32, zgemv: c64 }
+    checks {
+        invalid_value   if unknown(trans);
+        invalid_size    if negative(m, n, batch_count) || zero(x.inc, y.inc) || short(a) || a.ld < 1;
+        success         if zero(m, n, batch_count);
+        invalid_pointer if null(alpha, beta);
+        success         if host_mode && alpha == 0 && beta == 1;
+        invalid_pointer if host_mode && (null(y) || alpha != 0 && null(a, x));
+    }
+    unread    { a, x if alpha == 0; y if beta == 0; }
+    netlib    { conventional unread(a, x); }
+    flops     { 2 * m * n }
+    reference { new.y = alpha * (a.op(trans) * x) + beta * y; }
+}

@@ -1,0 +1,20 @@
+blas_core::routine! {
+    /// A = alpha * x * x^H + A, for a Hermitian matrix
+    fn her<T>(
+        uplo: Uplo, n: Size, alpha: Scalar<Real<T>>, x: Vector<T, n>,
+        a: inout Hermitian<T, n, uplo>,
+    );
+    precisions { cher: c32, zher: c64 }
+    checks {
+        invalid_value   if unknown(uplo);
+        invalid_size    if negative(n, batch_count) || zero(x.inc) || short(a) || a.ld < 1;
+        success         if zero(n, batch_count);
+        invalid_pointer if null(alpha);
+        success         if host_mode && alpha == 0;
+        invalid_pointer if host_mode && null(x, a);
+    }
+    unread    { x if alpha == 0; }
+    netlib    { conventional unread(x); }
+    flops     { n * n }
+    reference { new.a = alpha * x * x.h() + a; }
+}

@@ -1,0 +1,22 @@
+blas_core::routine! {
+    /// B = alpha * op(A)^-1 * B, or with B * op(A)^-1, for a triangular A
+    fn trsm<T>(
+        side: Side, uplo: Uplo, trans: Trans, diag: Diag, m: Size, n: Size,
+        alpha: Scalar<T>, a: Invertible<T, if side == L { m } else { n }, uplo, diag>,
+        b: inout Matrix<T, (m, n)>,
+    );
+    precisions { strsm: f32, dtrsm: f64, ctrsm: c32, ztrsm: c64 }
+    checks {
+        invalid_value   if unknown(side, uplo, trans, diag);
+        invalid_size    if negative(m, n, batch_count) || short(a, b);
+        success         if zero(m, n, batch_count);
+        invalid_pointer if null(b, alpha);
+        invalid_pointer if host_mode && alpha != 0 && null(a);
+    }
+    unread { a, b if alpha == 0; }
+    flops  { m * n * if side == L { m } else { n } }
+    reference {
+        let (a, b) = (a.op(trans), alpha * b);
+        new.b = if side == L { a.solve(b) } else { a.t().solve(b.t()).t() };
+    }
+}
