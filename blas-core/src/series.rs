@@ -73,7 +73,7 @@ impl Series {
 
     pub fn grade(&self, step: Step, layout: &Layout, failure: &Failure) -> Grade {
         match grade(
-            self.callees[step.callee].entry.contract(),
+            &self.callees[step.callee].entry,
             &self.trials[step.trial].problem,
             layout,
             failure,

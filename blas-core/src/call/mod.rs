@@ -130,9 +130,12 @@ impl Call {
         buffer.storage =
             Storage::new(&entry.contract().scope(problem, layout), prepared.outlines[param], param);
         let is_single = matches!(declared.kind, Kind::Scalar) || problem.shared.contains(param);
+        // MKL wants a stride to cover the padding of the last column too.
+        let is_whole = entry.dialect.is_netlib() && entry.form == Form::Strided;
+        let padding = if is_whole { buffer.storage.last_padding() } else { 0 };
         buffer.batches = Batches {
             count: if is_single { 1 } else { problem.batches() },
-            gap: if declared.is_batched() { place.gap as usize } else { 0 },
+            gap: if declared.is_batched() { padding + place.gap as usize } else { 0 },
             scattered: declared.is_batched() && entry.form == Form::Batched,
         };
         buffer.writable =
@@ -146,7 +149,7 @@ impl Call {
             }
             edge => edge,
         };
-        buffer.poison(param, layout.finite_poison);
+        buffer.poison(param, layout.finite_poison.contains(param));
     }
 
     fn fill(

@@ -119,6 +119,11 @@ impl Storage {
         }
     }
 
+    /// What a matrix's ld times its number of lines has beyond its span.
+    pub fn last_padding(&self) -> usize {
+        (self.lines.cols * self.pitch).saturating_sub(self.span())
+    }
+
     /// Calls `visit(offset, row, col)` for each element that is stored and means something.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(usize, usize, usize)) {

@@ -13,9 +13,9 @@ pub struct Layout {
     pub row_major: bool,
     /// Whether Fortran's option letters are given in lower case.
     pub lower_case: bool,
-    /// Whether memory that must not be read holds a large number instead of NaN. Comparisons
-    /// overlook NaN, and a product with zero overlooks a number.
-    pub finite_poison: bool,
+    /// The operands whose unset memory holds a large number instead of NaN. Comparisons overlook
+    /// NaN, and a product with zero overlooks a number.
+    pub finite_poison: ParamSet,
     /// How many more times the call is made, to compare the bits.
     pub repeats: u32,
     /// How many more threads make the call at the same time, each on its own data.

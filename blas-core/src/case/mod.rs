@@ -20,6 +20,11 @@ pub struct Case {
 pub struct ParamSet(u32);
 
 impl ParamSet {
+    pub const ALL: Self = Self(u32::MAX);
+
+    pub fn random(rng: &mut fastrand::Rng) -> Self {
+        Self(rng.u32(..))
+    }
     pub fn contains(self, param: usize) -> bool {
         self.0 >> param & 1 == 1
     }

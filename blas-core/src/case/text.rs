@@ -7,12 +7,11 @@ use std::str::FromStr;
 
 type Switch = fn(&mut Layout) -> &mut bool;
 
-const SWITCHES: [(&str, Switch); 5] = [
+const SWITCHES: [(&str, Switch); 4] = [
     ("handle=null", |layout| &mut layout.null_handle),
     ("mode=device", |layout| &mut layout.device_mode),
     ("order=row", |layout| &mut layout.row_major),
     ("letters=lower", |layout| &mut layout.lower_case),
-    ("poison=finite", |layout| &mut layout.finite_poison),
 ];
 
 impl Case {
@@ -75,6 +74,9 @@ impl Case {
                 Edge::Start => words.push(format!("{name}.edge=start")),
                 Edge::Inside(offset) => words.push(format!("{name}.edge={offset}")),
             }
+            words.extend(
+                layout.finite_poison.contains(param).then(|| format!("{name}.unset=finite")),
+            );
             words.extend((place.gap != 0).then(|| format!("{name}.gap={}", place.gap)));
             words.extend(problem.shared.contains(param).then(|| format!("{name}.batches=shared")));
         }
@@ -149,6 +151,7 @@ impl Case {
                 place.pad = read::<i64>(value)?
                     .saturating_sub(Outline::of(subject, problem, param).ld(0, layout.row_major))
             }
+            ("unset", _, "finite") => layout.finite_poison.set(param, true),
             ("gap", ..) => place.gap = read(value)?,
             ("edge", _, "start") => place.edge = Edge::Start,
             ("edge", ..) => place.edge = Edge::Inside(read(value)?),

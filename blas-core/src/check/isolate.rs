@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-const POLL: Duration = Duration::from_millis(20);
+const POLL: Duration = Duration::from_millis(10);
 /// A call that prints more than this is stopped.
 pub const FLOOD_BYTES: usize = 256 << 10;
 /// How much of the last output goes in a finding.

@@ -89,6 +89,9 @@ pub fn check(
             finding.kind,
         )
     });
+    // A bug that breaks a promise shows outside of what is promised too.
+    let mut worst = std::collections::BTreeSet::new();
+    report.findings.retain(|finding| worst.insert((finding.routine.clone(), finding.kind)));
     report.seconds = started.elapsed().as_secs_f64();
     if report.calls + report.other_calls > 0 {
         return Ok(report);

@@ -91,7 +91,12 @@ impl Pass {
             1
         };
         Patience {
-            base: slowness * Duration::from_secs(1),
+            base: slowness
+                * Duration::from_millis(if options.effort.depth == Depth::Quick {
+                    500
+                } else {
+                    1000
+                }),
             per_unit: slowness * Duration::from_nanos(500),
             captures_output: matches!(options.target, Target::File(_)),
         }

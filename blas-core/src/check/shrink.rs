@@ -41,18 +41,23 @@ pub fn shrink(supervisor: Supervisor, series: &Series, incident: &Incident) -> R
         stands_alone: false,
     };
     let shrinker = Shrinker { supervisor, family: series.family };
+    let is_hang = failure.symptom == Symptom::Hang;
     let repeats = (BUDGET / 10 / (series.trials[incident.step.trial].weight + 1))
         .clamp(case.layout.repeats.into(), MOST_REPEATS) as u32;
     let repeated = Case { layout: Layout { repeats, ..case.layout }, ..case.clone() };
     let is_intermittent = matches!(failure.symptom, Symptom::Unrepeatable | Symptom::Race);
     let once = Case { layout: Layout { repeats: 0, rivals: 0, ..case.layout }, ..case.clone() };
     for candidate in [once, repeated].into_iter().skip(is_intermittent.into()) {
-        if let Some(evidence) = shrinker.confirm(&original, vec![candidate])? {
-            return if failure.symptom == Symptom::Race {
-                Ok(evidence)
-            } else {
-                shrinker.reduce(evidence)
-            };
+        // Waiting in full for a hang is left for the end.
+        let start = if is_hang {
+            Some(Evidence { cases: vec![candidate], ..original.clone() })
+        } else {
+            shrinker.confirm(&original, vec![candidate])?
+        };
+        match start {
+            Some(evidence) if failure.symptom == Symptom::Race => return Ok(evidence),
+            Some(evidence) => return shrinker.reduce(evidence),
+            None => {}
         }
     }
     Ok(shrinker.with_cause(&original, series, incident.step)?.unwrap_or(original))
@@ -101,14 +106,14 @@ impl Shrinker<'_> {
         }))
     }
 
-    fn reduce(&self, confirmed: Evidence) -> Result<Evidence> {
-        let entry = &confirmed.callee.entry;
+    fn reduce(&self, start: Evidence) -> Result<Evidence> {
+        let entry = &start.callee.entry;
         let is_error = |case: &Case| {
             entry.contract().decide(&case.problem, &case.layout).map(|verdict| verdict.is_error())
         };
-        let (mut best, mut spent, mut refuted) = (confirmed.clone(), 0, 0);
+        let (mut best, mut spent, mut refuted) = (start.clone(), 0, 0);
         while spent < BUDGET {
-            let mut candidates = simpler(entry, &best.cases[0]);
+            let mut candidates = simpler(entry, &best.cases[0], best.failure.symptom);
             candidates.retain(|candidate| is_error(candidate) == is_error(&best.cases[0]));
             // What did not work a moment ago is tried last.
             let first = refuted.min(candidates.len());
@@ -134,10 +139,10 @@ impl Shrinker<'_> {
                 ..best
             };
         }
-        if best.cases == confirmed.cases {
-            return Ok(confirmed);
+        if best.cases == start.cases && start.stands_alone {
+            return Ok(start);
         }
-        Ok(self.confirm(&best, best.cases.clone())?.unwrap_or(confirmed))
+        Ok(self.confirm(&best, best.cases.clone())?.unwrap_or(start))
     }
 
     /// Looks among the calls that came before for one that makes the failing call fail.

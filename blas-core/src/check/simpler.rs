@@ -2,9 +2,10 @@
 
 use crate::case::{Case, Data, Edge, Layout, ParamSet, Place, Setting};
 use crate::dialect::Entry;
+use crate::judge::Symptom;
 use crate::spec::Kind;
 
-pub fn simpler(entry: &Entry, case: &Case) -> Vec<Case> {
+pub fn simpler(entry: &Entry, case: &Case, symptom: Symptom) -> Vec<Case> {
     let mut candidates = Vec::new();
     let mut offer = |change: &dyn Fn(&mut Case)| {
         let mut candidate = case.clone();
@@ -29,8 +30,20 @@ pub fn simpler(entry: &Entry, case: &Case) -> Vec<Case> {
         case.problem.data = Data::Exact;
         plain_scalars(case);
     });
-    // What NaN shows, a number shows too, unless it is multiplied by zero.
-    offer(&|case| case.layout.finite_poison = true);
+    // Lost digits show with any exponents, though not with every draw.
+    for draw in (0..16).filter(|_| case.problem.data.is_extreme()) {
+        offer(&|case| {
+            (case.problem.data, case.problem.seed) = (Data::Rounded, case.problem.seed + draw)
+        });
+    }
+    if symptom == Symptom::NanLeak {
+        // This leaves NaN only where it matters, or nowhere if a number shows the bug too.
+        for (param, _) in entry.subject.routine.operands() {
+            offer(&|case| case.layout.finite_poison.set(param, true));
+        }
+    } else if !matches!(symptom, Symptom::Range | Symptom::SpecialValue) {
+        offer(&|case| case.layout.finite_poison = ParamSet::default());
+    }
     offer(&|case| case.layout.places = Layout::default().places);
     offer(&|case| case.problem.constant = ParamSet::default());
     offer(&|case| case.problem.shared = ParamSet::default());

@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Once a call has hung, later ones get this much less time.
-const IMPATIENCE: u32 = 10;
+const IMPATIENCE: u32 = 16;
 
 /// A call that failed.
 #[derive(Clone, Serialize, Deserialize)]

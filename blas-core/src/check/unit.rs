@@ -10,7 +10,7 @@ use super::supervise::{Incident, Supervisor};
 use crate::call::Call;
 use crate::case::Case;
 use crate::generate::{Family, MEMORY_CAP, Trial};
-use crate::judge::Callee;
+use crate::judge::{Callee, Symptom};
 use crate::series::Series;
 use crate::spec::Subject;
 use crate::sys::{Library, Watch};
@@ -149,7 +149,10 @@ impl Unit<'_> {
             let alike = || incidents.iter().filter(move |incident| kind(incident) == wanted);
             let weight =
                 |incident: &&Incident| all[incident.series].trials[incident.step.trial].weight;
-            let lightest = alike().min_by_key(weight).expect("each kind has an incident");
+            // Only the first hang was waited for in full.
+            let lightest =
+                if wanted.1 == Symptom::Hang { alike().next() } else { alike().min_by_key(weight) };
+            let lightest = lightest.expect("each kind has an incident");
             let mut finding = self.finding(&shrink(supervisor, &all[lightest.series], lightest)?);
             finding.symbols.extend(alike().map(|incident| {
                 all[incident.series].callees[incident.step.callee].entry.symbol.clone()
@@ -179,7 +182,7 @@ impl Unit<'_> {
             symbol: entry.symbol.clone(),
             grade: *grade,
             kind: failure.symptom,
-            message: failure.message(&entry.symbol, &arguments, &rerun),
+            message: failure.message(entry, &cases[cases.len() - 1], &arguments, &rerun),
             reproducer: entry
                 .dialect
                 .is_netlib()

@@ -1,24 +1,26 @@
 //! How much it weighs when a library breaks a rule.
 
-use super::{Contract, Scope};
-use crate::case::{Data, Layout, Problem};
-use crate::dialect::{Dialect, Role};
+use super::Scope;
+use crate::case::{Data, Layout, Problem, Setting};
+use crate::dialect::{Dialect, Entry, Form, Role};
 use crate::judge::{Failure, Symptom};
 use crate::spec::{Caveat, Grade, Topic};
 
 /// The mildest grade that the spec or the dialect gives to this failure of this case.
-pub fn grade(contract: Contract, problem: &Problem, layout: &Layout, failure: &Failure) -> Grade {
+pub fn grade(entry: &Entry, problem: &Problem, layout: &Layout, failure: &Failure) -> Grade {
+    let contract = entry.contract();
     let routine = contract.subject.routine;
     let scope = contract.scope(problem, layout);
     let is_about_values = failure.symptom.is_about_values();
+    let holds_nan =
+        |param| contract.unread(problem).contains(param) && !layout.finite_poison.contains(param);
     let applies = |caveat: &&Caveat| {
         let on_topic = match caveat.topic {
             Topic::Call => true,
             Topic::Nan => problem.data == Data::Nan && is_about_values,
             Topic::Range => problem.data.is_extreme() && is_about_values,
             Topic::Unread(params) => {
-                failure.symptom == Symptom::NanLeak
-                    && params.iter().any(|&param| contract.unread(problem).contains(param))
+                failure.symptom == Symptom::NanLeak && params.iter().any(|&param| holds_nan(param))
             }
         };
         on_topic && caveat.when.is_none_or(|when| scope.is_true(&when))
@@ -29,16 +31,12 @@ pub fn grade(contract: Contract, problem: &Problem, layout: &Layout, failure: &F
     // No BLAS documents what infinity does, though most follow IEEE 754.
     let infinity = (problem.data == Data::Infinity && is_about_values).then_some(Grade::Warning);
     let netlib =
-        contract.dialect.is_netlib().then(|| netlib_grade(contract, problem, layout, failure));
+        contract.dialect.is_netlib().then(|| netlib_grade(entry, problem, layout, failure));
     stated.chain(infinity).chain(netlib).max().unwrap_or(Grade::Fault)
 }
 
-fn netlib_grade(
-    contract: Contract,
-    problem: &Problem,
-    layout: &Layout,
-    failure: &Failure,
-) -> Grade {
+fn netlib_grade(entry: &Entry, problem: &Problem, layout: &Layout, failure: &Failure) -> Grade {
+    let contract = entry.contract();
     if !contract.decide(problem, layout).is_some_and(|verdict| verdict.is_error()) {
         // The standard leaves out an increment of zero, but callers rely on it.
         return if problem.constant.is_empty() { Grade::Fault } else { Grade::Warning };
@@ -61,6 +59,11 @@ fn netlib_grade(
         Symptom::WrongError if culprits.len() > 1 => Grade::Warning,
         // Nothing promises that `cblas_xerbla` may return.
         _ if is_cblas && failure.after_complaint => Grade::Difference,
+        // No standard says what the batched forms refuse, or that CBLAS checks a call with nothing to do.
+        _ if entry.form != Form::Plain => Grade::Warning,
+        Symptom::Accepted if is_cblas && problem.settings.contains(&Setting::Int(0)) => {
+            Grade::Warning
+        }
         _ => Grade::Fault,
     }
 }

@@ -1,6 +1,6 @@
 //! The ways in which a valid problem is put in memory.
 
-use crate::case::{Edge, Layout, Outline, ParamSet, Place, Problem, mix};
+use crate::case::{Data, Edge, Layout, Outline, ParamSet, Place, Problem, mix};
 use crate::contract::Verdict;
 use crate::dialect::{Dialect, Entry, Form};
 use crate::spec::{Alias, Kind};
@@ -74,7 +74,14 @@ impl<'a> Variation<'a> {
                 && entry.subject.routine.has_matrix()
                 && (number == 0 || alternates),
             lower_case: entry.dialect == Dialect::F77 && number % 2 == 1 && rng.u8(..4) == 0,
-            finite_poison: number > 0 && rng.u8(..3) == 0,
+            finite_poison: match (trial.problem.data, number, rng.u8(..3)) {
+                // A failure must have one cause: the data, or memory that is unset.
+                (data, ..) if data.is_extreme() || matches!(data, Data::Nan | Data::Infinity) => {
+                    ParamSet::ALL
+                }
+                (_, 0, _) | (.., 0) => ParamSet::default(),
+                _ => ParamSet::random(&mut rng),
+            },
             ..Layout::default()
         };
         // The first layout ends every operand at a guard, except that CBLAS then tries the other end.

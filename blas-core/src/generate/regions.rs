@@ -79,7 +79,7 @@ impl Region {
     pub fn rounds(self, sizes: usize) -> usize {
         match self {
             Self::Small if sizes == 0 => 3000,
-            Self::Small => 60 * (SMALL + 1).pow(sizes as u32),
+            Self::Small => 200 * sizes,
             Self::Past { threshold: ..2048, .. } => 2 * REMAINDERS,
             Self::Past { .. } => REMAINDERS / 4,
             Self::AllRound(_) => 40,
@@ -114,6 +114,6 @@ impl Region {
             Self::Batches(threshold) => return past(threshold),
             _ => {}
         }
-        if self == Self::Small { rng.usize(1..=7) } else { rng.usize(2..=3) }
+        if self == Self::Small { rng.usize(1..=7) } else { rng.usize(2..=7) }
     }
 }

@@ -15,6 +15,8 @@ use fastrand::Rng;
 
 /// Enough to show that each argument of a secondary entry point arrives.
 const SECONDARY_PROBLEMS: usize = 8;
+/// How many problems may be too heavy, for each that is not, before a region is given up.
+const REFUSALS: usize = 8;
 /// The callers besides the first, and how often each calls, where concurrency is tested.
 const RIVALS: (u32, u32) = (3, 20);
 
@@ -151,7 +153,6 @@ impl Sweep<'_> {
 
     /// Goes from the cheapest region to the dearest, so that what one leaves goes to those that need it.
     fn spend(&mut self) -> Vec<Trial> {
-        let heaviest = self.allowance.heaviest / if self.family == Family::Values { 1 } else { 4 };
         let mut regions = Vec::new();
         for (region, share) in Region::all(
             self.sizes.len(),
@@ -159,11 +160,9 @@ impl Sweep<'_> {
             &self.allowance,
             self.effort,
         ) {
-            let weight = weight(
-                self.entry.subject,
-                &Problem { data: Data::Exact, ..self.problem(region, 0) },
+            regions.extend(
+                self.fill(region, 0, 1).first().map(|sample| (sample.weight, region, share)),
             );
-            regions.extend((weight <= heaviest).then_some((weight, region, share)));
         }
         regions.sort_by_key(|&(weight, ..)| weight);
         let (mut budget, mut shares) =
@@ -187,22 +186,30 @@ impl Sweep<'_> {
         trials
     }
 
-    /// At least one trial, and at most `most`.
+    /// At most `most` trials, and at least one unless the region's problems are too heavy.
     fn fill(&mut self, region: Region, budget: u64, most: usize) -> Vec<Trial> {
-        let (mut trials, mut spent) = (Vec::new(), 0);
+        let heaviest = self.allowance.heaviest / if self.family == Family::Values { 1 } else { 4 };
+        let (mut trials, mut spent, mut refused) = (Vec::new(), 0, 0);
         self.rng.shuffle(&mut self.options);
         self.rng.shuffle(&mut self.data);
-        while trials.len() < most && (trials.is_empty() || spent < budget) {
-            let mut problem = self.problem(region, trials.len());
+        while trials.len() < most
+            && (trials.is_empty() || spent < budget)
+            && refused < REFUSALS * (trials.len() + 1)
+        {
+            let number = trials.len() + refused;
+            let mut problem = self.problem(region, number);
             let mut weight = weight(self.entry.subject, &problem);
             // Bounds are dear. A problem that cannot afford them still gets exact data.
-            if weight > self.allowance.heaviest && self.family != Family::Repeatability {
+            if weight > heaviest.min(budget.max(heaviest / 8)) && problem.data == Data::Rounded {
                 problem.data = Data::Exact;
                 self.draw_scalars(&mut problem, region);
                 weight = super::weight(self.entry.subject, &problem);
             }
-            let layouts =
-                self.layouts(weight, self.options[trials.len() % self.options.len()].alias);
+            if weight > heaviest {
+                refused += 1;
+                continue;
+            }
+            let layouts = self.layouts(weight, self.options[number % self.options.len()].alias);
             weight += self.allowance.overhead;
             spent += weight;
             trials.push(Trial { problem, layouts, weight });
@@ -237,8 +244,10 @@ impl Sweep<'_> {
             self.draw_scalars(&mut problem, region);
             let alias = self.options[number % self.options.len()].alias;
             let layouts = match region {
-                Region::Vast { size } => {
-                    self.narrow_bands(&mut problem, self.sizes[size])?;
+                Region::Vast { size } if self.is_band_width(self.sizes[size]) => return None,
+Region::Vast { size } => {
+                    let widths = self.sizes.iter().filter(|&&param| self.is_band_width(param));
+                    widths.for_each(|&width| problem.settings[width] = Setting::Int(0));
                     VAST.into_iter().find(|&length| {
                         problem.settings[self.sizes[size]] = Setting::Int(length as i64);
                         fits_in_memory(subject, &problem)
@@ -276,16 +285,9 @@ impl Sweep<'_> {
         stepped.map(trial).collect()
     }
 
-    /// Leaves only the main diagonal of a band. `None` if `vast` is itself the width of one.
-    fn narrow_bands(&self, problem: &mut Problem, vast: usize) -> Option<()> {
-        for matrix in self.entry.subject.routine.params.iter().filter_map(|param| param.matrix()) {
-            if let Packing::Band { below, above } = matrix.packing {
-                (below != vast && above != vast).then_some(())?;
-                (problem.settings[below], problem.settings[above]) =
-                    (Setting::Int(0), Setting::Int(0));
-            }
-        }
-        Some(())
+    fn is_band_width(&self, size: usize) -> bool {
+        let mut matrices = self.entry.subject.routine.params.iter().filter_map(|param| param.matrix());
+        matrices.any(|matrix| matches!(matrix.packing, Packing::Band { below, above } if below == size || above == size))
     }
 
     /// Each combination of options gets consecutive remainders, from a start of its own.
@@ -295,6 +297,11 @@ impl Sweep<'_> {
         let mut problem = self.options[turn].simplest(subject);
         let mut sizes = vec![0; self.sizes.len()];
         let batch_count = region.draw(&mut sizes, round + 5 * turn, &mut self.rng);
+        if let Region::Past { size, .. } = region && self.is_band_width(self.sizes[size]) {
+            // A band needs a matrix that is larger than it is wide.
+            let width = sizes[size];
+            sizes.iter_mut().zip(&self.sizes).filter(|(_, param)| !self.is_band_width(**param)).for_each(|(size, _)| *size += width);
+        }
         for (&param, size) in self.sizes.iter().zip(sizes) {
             let size = match region {
                 // The smallest sizes are met with every combination.

@@ -115,17 +115,4 @@ impl Failure {
             format!("byte {} of {}", address.wrapping_sub(extent.start) as isize, extent.len());
         Some(Self::new(symptom, format!("{verb} {place}")).with("at", at))
     }
-
-    /// The whole message: which call, what is wrong, and how to see it again.
-    pub fn message(&self, symbol: &str, arguments: &str, rerun: &str) -> String {
-        let details = self.details.iter().map(|(label, text)| (label.as_str(), text.as_str()));
-        let lines = [("with", arguments)]
-            .into_iter()
-            .chain(details)
-            .chain([("rerun", rerun)])
-            .filter(|(_, text)| !text.is_empty());
-        lines.fold(format!("{symbol}: {}", self.headline), |message, (label, text)| {
-            format!("{message}\n  {label:<9} {text}")
-        })
-    }
 }

@@ -2,6 +2,7 @@
 
 mod failure;
 mod memory;
+mod message;
 mod outputs;
 mod prepared;
 pub mod property;
@@ -14,7 +15,7 @@ pub use reply::first_illegal_position;
 pub use runner::{Callee, Runner};
 
 use crate::call::Call;
-use crate::case::{Data, Layout, Problem};
+use crate::case::{Layout, Problem};
 use crate::contract::Verdict;
 use crate::dialect::Entry;
 use crate::spec::Oracle;
@@ -88,34 +89,4 @@ fn stray_write(entry: &Entry, attempt: Attempt, call: &mut Call) -> Option<Failu
     routine
         .operands()
         .find_map(|(param, operand)| memory::stray_write(&call.buffers[param], operand.name))
-}
-
-/// The values of the inputs, for a case small enough to show them.
-pub fn small_inputs(entry: &Entry, attempt: Attempt) -> Option<String> {
-    const MOST_SHOWN: usize = 12;
-    let Attempt { problem, prepared, .. } = attempt;
-    let drawn = |&(param, input): &(usize, &crate::spec::Param)| {
-        input.is_read()
-            && !matches!(input.kind, crate::spec::Kind::Scalar)
-            && prepared.inputs[0][param].shape.kept() > 0
-    };
-    let inputs: Vec<_> = entry.subject.routine.operands().filter(drawn).collect();
-    let count: usize =
-        inputs.iter().map(|&(param, _)| prepared.outlines[param].stored.kept()).sum();
-    let is_telling = prepared.verdict == Verdict::Compute
-        && problem.data != Data::Dense
-        && problem.batch_count == 1;
-    let show = |&(param, input): &(usize, &crate::spec::Param)| {
-        let entry_at = |(row, col)| {
-            entry.subject.element(param).show(prepared.inputs[0][param].at(row, col).value())
-        };
-        let entries: Vec<_> = prepared.outlines[param].stored.positions().map(entry_at).collect();
-        format!(
-            "{}={}",
-            input.name,
-            if prepared.unread.contains(param) { "unset".to_owned() } else { entries.join(",") }
-        )
-    };
-    (is_telling && (1..=MOST_SHOWN).contains(&count))
-        .then(|| inputs.iter().map(show).collect::<Vec<_>>().join(" "))
 }

@@ -4,7 +4,7 @@ use super::{Failure, Symptom};
 use crate::call::Call;
 use crate::case::{Layout, Problem};
 use crate::contract::Verdict;
-use crate::dialect::{Entry, Role};
+use crate::dialect::{Dialect, Entry, Role};
 use crate::spec::Outcome;
 use crate::sys::Reply;
 
@@ -57,6 +57,13 @@ pub fn check(
             format!("accepts an illegal {}", name_at(expected as usize - 1)?),
         )),
         Some(position) if position == expected => None,
+        // Many CBLAS libraries report the position in the Fortran call that they make.
+        Some(position)
+            if entry.dialect == Dialect::Cblas
+                && (layout.row_major || position == expected - 1) =>
+        {
+            None
+        }
         Some(position) => {
             let failure = Failure::new(
                 Symptom::WrongError,

@@ -1,6 +1,6 @@
 //! Makes the calls of a case: once, repeatedly, or from several threads.
 
-use super::{Attempt, Failure, Prepared, Symptom, assess, small_inputs};
+use super::{Attempt, Failure, Prepared, Symptom, assess};
 use crate::Result;
 use crate::call::{Call, Image};
 use crate::case::{Layout, Problem};
@@ -56,19 +56,11 @@ impl<'a> Runner<'a> {
     }
 
     pub fn judge(&mut self, callee: &Callee, attempt: Attempt) -> Result<Option<Failure>> {
-        let mut failure = self.judge_once(callee, attempt)?;
-        if failure.is_none() && attempt.layout.rivals > 0 {
-            failure = self.judge_among_rivals(callee, attempt)?;
-        } else if failure.is_none() && attempt.layout.repeats > 0 {
-            failure = self.judge_repeats(callee, attempt)?;
+        match self.judge_once(callee, attempt)? {
+            None if attempt.layout.rivals > 0 => self.judge_among_rivals(callee, attempt),
+            None if attempt.layout.repeats > 0 => self.judge_repeats(callee, attempt),
+            outcome => Ok(outcome),
         }
-        Ok(failure.map(|mut failure| {
-            failure.details.splice(
-                ..0,
-                small_inputs(&callee.entry, attempt).map(|inputs| ("inputs".to_owned(), inputs)),
-            );
-            failure
-        }))
     }
 
     fn judge_once(&mut self, callee: &Callee, attempt: Attempt) -> Result<Option<Failure>> {

@@ -112,7 +112,8 @@ fn judged(
         Attempt { problem, prepared: &prepared, layout },
     )? {
         Some(failure) => Err(TestFailure(failure.message(
-            &entry.symbol,
+            entry,
+            case,
             &case.show(subject),
             &bench.rerun(subject, "golden", test),
         ))),

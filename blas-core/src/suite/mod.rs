@@ -66,10 +66,11 @@ pub fn run(bench: &Bench, subject: Subject, family: Family, api: Api) -> TestRes
     let (mut runner, mut observer) =
         (Runner::new(&bench.library), FirstFault { series: &series, found: None });
     series.run(&mut runner, Step::default(), &mut observer)?;
-    let symbol = &series.callees[0].entry.symbol;
+    let entry = &series.callees[0].entry;
     match observer.found {
         None if runner.calls == 0 => Err(TestFailure(format!(
-            "{symbol}: the spec allows no call for `{family}`, so nothing was tested"
+            "{}: the spec allows no call for `{family}`, so nothing was tested",
+            entry.symbol
         ))),
         None => Ok(()),
         Some((step, failure)) => {
@@ -78,7 +79,8 @@ pub fn run(bench: &Bench, subject: Subject, family: Family, api: Api) -> TestRes
                 family.into(),
                 &format!("{}::{}::", subject.precision.label, api.label()),
             );
-            Err(TestFailure(failure.message(symbol, &series.case(step).show(subject), &rerun)))
+            let case = series.case(step);
+            Err(TestFailure(failure.message(entry, &case, &case.show(subject), &rerun)))
         }
     }
 }

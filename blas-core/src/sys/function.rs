@@ -73,7 +73,7 @@ impl Registers {
 
 macro_rules! call_with {
     ($address:expr, $registers:expr, $returns:ty, $($word:literal)*; $($real:literal)*) => {{
-        type Signature<R> = unsafe extern "C" fn($(call_with!(@as $word u64),)* $(call_with!(@as $real f64),)*) -> R;
+        type Signature<R> = unsafe extern "C-unwind" fn($(call_with!(@as $word u64),)* $(call_with!(@as $real f64),)*) -> R;
         std::mem::transmute::<*const c_void, Signature<$returns>>($address)($($registers.words[$word],)* $($registers.reals[$real],)*)
     }};
     (@as $place:literal $type:ty) => { $type };

@@ -66,35 +66,29 @@ fn invoke(function: Function, call: &Call, addresses: &Addresses) -> (Reply, Com
     let registers = Registers::for_call(call, addresses, &mut cells);
     let (watch, mode) = (Watch::current(), fp_mode::get());
     watch.show_extents(&call.extents);
-    let mut mode_after = mode;
-    let returned = watch.inside(|| {
-        // SAFETY: the dialect listed the arguments and the return type for this symbol, and every
-        // pointer among them leads to `cells` or to a slot that holds the whole operand.
-        let returned = unsafe {
-            match call.returns {
-                Returns::Nothing | Returns::Status => {
-                    (function.call::<()>(&registers), Complex64::ZERO).1
-                }
-                Returns::Output(_, Element::F32) => {
-                    f64::from(function.call::<f32>(&registers)).into()
-                }
-                Returns::Output(_, Element::F64) => function.call::<f64>(&registers).into(),
-                Returns::Output(_, Element::I32) => {
-                    f64::from(function.call::<i32>(&registers)).into()
-                }
-                Returns::Output(_, Element::I64) => {
-                    (function.call::<i64>(&registers) as f64).into()
-                }
-                Returns::Output(_, Element::C64) => function.call::<Complex64>(&registers),
-                Returns::Output(_, Element::C32) => {
-                    let Complex32 { re, im } = function.call(&registers);
-                    Complex64::new(re.into(), im.into())
-                }
+    // SAFETY: the dialect listed the arguments and the return type for this symbol, and every
+    // pointer among them leads to `cells` or to a slot that holds the whole operand.
+    let enter = || unsafe {
+        match call.returns {
+            Returns::Nothing | Returns::Status => {
+                (function.call::<()>(&registers), Complex64::ZERO).1
             }
-        };
-        mode_after = fp_mode::get();
-        returned
-    });
+            Returns::Output(_, Element::F32) => f64::from(function.call::<f32>(&registers)).into(),
+            Returns::Output(_, Element::F64) => function.call::<f64>(&registers).into(),
+            Returns::Output(_, Element::I32) => f64::from(function.call::<i32>(&registers)).into(),
+            Returns::Output(_, Element::I64) => (function.call::<i64>(&registers) as f64).into(),
+            Returns::Output(_, Element::C64) => function.call::<Complex64>(&registers),
+            Returns::Output(_, Element::C32) => {
+                let Complex32 { re, im } = function.call(&registers);
+                Complex64::new(re.into(), im.into())
+            }
+        }
+    };
+    // Only `cblas_xerbla` unwinds.
+    let returned = watch
+        .inside(|| std::panic::catch_unwind(std::panic::AssertUnwindSafe(enter)))
+        .unwrap_or_default();
+    let mode_after = fp_mode::get();
     if mode_after != mode {
         fp_mode::restore(mode);
     }

@@ -34,9 +34,11 @@ pub unsafe extern "C" fn xerbla_64_(routine: *const c_char, position: *const i32
     unsafe { xerbla_(routine, position) }
 }
 
-/// MKL passes the routine's name first and every other library the position.
+/// Libraries expect this to end the program, and some carry on with the illegal arguments if it
+/// returns. So it unwinds to the caller. MKL passes the routine's name first, the others the position.
 #[unsafe(no_mangle)]
-pub extern "C" fn cblas_xerbla(first: usize, second: usize) {
+pub extern "C-unwind" fn cblas_xerbla(first: usize, second: usize) {
     const LOWEST_ADDRESS: usize = 4096;
     complain(if first < LOWEST_ADDRESS { first } else { second } as i32);
+    std::panic::resume_unwind(Box::new(()));
 }

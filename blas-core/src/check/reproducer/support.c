@@ -118,20 +118,21 @@ static void repeat(void (*call)(void), int count, int same_bits) {
     }
 }
 static const char *names[2];
+static pid_t child;
+static void give_up(int signal) { kill(child, SIGKILL), _exit(write(1, "FAILED: it does not return\n", 27) ? 1 : 2); }
 
 /* The library runs in a child, so that a crash, a hang, a flood or an exit is a failure. */
 int main(int argc, char **argv) {
     int output[2], status;
     if (argc != 2 || pipe(output)) return fprintf(stderr, "usage: %s LIBRARY\n", argv[0]), 2;
-    pid_t child = fork();
-    if (child == 0) {
-        dup2(output[1], 1), dup2(output[1], 2), alarm(8), prepare();
+    if ((child = fork()) == 0) {
+        dup2(output[1], 1), dup2(output[1], 2), prepare();
         void *library = dlopen(argv[1], RTLD_LAZY);
         if (!library || !((routine = dlsym(library, names[0])) || (routine = dlsym(library, names[1])))) FAIL("%s", dlerror());
         run();
         _exit(PASSED);
     }
-    close(output[1]);
+    close(output[1]), signal(SIGALRM, give_up), alarm(8);
     char text[4096];
     for (ssize_t count, total = 0; (count = read(output[0], text, sizeof text)) > 0; total += count) {
         if (total < 4096) fwrite(text, 1, count, stdout);
@@ -140,6 +141,6 @@ int main(int argc, char **argv) {
     waitpid(child, &status, 0);
     if (WIFEXITED(status) && WEXITSTATUS(status) == PASSED) return puts("passed"), 0;
     if (WIFEXITED(status)) printf("FAILED: exit status %d\n", WEXITSTATUS(status));
-    else printf("FAILED: %s\n", WTERMSIG(status) == SIGALRM ? "it does not return" : strsignal(WTERMSIG(status)));
+    else printf("FAILED: %s\n", strsignal(WTERMSIG(status)));
     return 1;
 }

@@ -1,0 +1,11 @@
+//! Runs the `blas-tests` command as its users do.
+
+mod backend_faults;
+mod bundled;
+mod errors;
+mod findings;
+mod known_bugs;
+mod planted;
+mod reports;
+mod support;
+mod workers;
