@@ -144,12 +144,17 @@ impl Buffer {
         with_part!(self.element, P => {
             let parts = &mut self.before.parts_mut::<P>()[start..];
             if self.element.is_complex() {
-                self.storage.for_each(|offset, row, col| {
-                    let value = planes.get(shape.index(row, col));
-                    (parts[2 * offset], parts[2 * offset + 1]) = (P::from_f64(value.re), P::from_f64(value.im));
+                let (elements, _) = parts.as_chunks_mut::<2>();
+                self.storage.for_each_run(#[inline(always)] |offset, row, col, len| {
+                    let index = shape.index(row, col);
+                    let values = planes.re[index..index + len].iter().zip(&planes.im[index..index + len]);
+                    elements[offset..offset + len].iter_mut().zip(values).for_each(|(element, (&re, &im))| *element = [re, im].map(P::from_f64));
                 });
             } else {
-                self.storage.for_each(|offset, row, col| parts[offset] = P::from_f64(planes.re[shape.index(row, col)]));
+                self.storage.for_each_run(#[inline(always)] |offset, row, col, len| {
+                    let index = shape.index(row, col);
+                    parts[offset..offset + len].iter_mut().zip(&planes.re[index..index + len]).for_each(|(part, &value)| *part = P::from_f64(value));
+                });
             }
         });
     }
@@ -159,9 +164,10 @@ impl Buffer {
         let (start, size, poison) =
             (self.start(batch), self.element.part_bytes(), self.poison.to_ne_bytes());
         let bytes = self.before.bytes_mut();
-        self.storage.for_each(|offset, row, col| {
-            if row == col {
-                bytes[(start + 2 * offset + 1) * size..][..size].copy_from_slice(&poison[..size]);
+        self.storage.in_memory_order().for_each_run(|offset, row, col, len| {
+            if (row..row + len).contains(&col) {
+                bytes[(start + 2 * (offset + col - row) + 1) * size..][..size]
+                    .copy_from_slice(&poison[..size]);
             }
         });
     }

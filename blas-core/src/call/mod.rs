@@ -5,6 +5,7 @@ pub mod givens;
 mod storage;
 
 pub use buffer::{Buffer, Image};
+pub use storage::Storage;
 
 use crate::case::{Case, Edge, Layout, Outline, Problem, Setting};
 use crate::dialect::{Argument, Entry, Form, Returns, Value};
@@ -14,7 +15,7 @@ use crate::judge::Prepared;
 use crate::spec::{Choice, Kind, Letter, MAX_PARAMS, Structure, Type};
 use buffer::Batches;
 use std::ops::Range;
-use storage::{Storage, sparse_position};
+use storage::sparse_position;
 
 /// The addresses that each operand covered in a call; empty for what was not in memory.
 pub type Extents = [Range<usize>; MAX_PARAMS];

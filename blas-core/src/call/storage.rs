@@ -5,6 +5,7 @@ use crate::case::{Outline, mix};
 use crate::contract::Scope;
 use crate::oracle::Shape;
 use crate::spec::{Kind, Packing};
+use std::ops::Range;
 
 /// A gap between lines longer than this is left out of the host's copy of an operand.
 const LONGEST_KEPT_GAP: usize = 1 << 16;
@@ -124,29 +125,47 @@ impl Storage {
         (self.lines.cols * self.pitch).saturating_sub(self.span())
     }
 
+    /// The same memory, for a walk that does not care which element is which.
+    pub fn in_memory_order(self) -> Self {
+        Self { row_major: false, ..self }
+    }
+
     /// Calls `visit(offset, row, col)` for each element that is stored and means something.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(usize, usize, usize)) {
+        self.for_each_run(|offset, row, col, len| {
+            (0..len).for_each(|down| visit(offset + down, row + down, col))
+        });
+    }
+
+    /// The same with `visit(offset, row, col, len)`, for `len` elements that go down a column and
+    /// lie side by side.
+    #[inline(always)]
+    pub fn for_each_run(&self, mut visit: impl FnMut(usize, usize, usize, usize)) {
         let (len, pitch) = (self.lines.rows, self.pitch);
         match self.scheme {
-            Scheme::Forward => (0..len).for_each(|row| visit(row * pitch, row, 0)),
-            Scheme::Backward => (0..len).for_each(|row| visit((len - 1 - row) * pitch, row, 0)),
-            Scheme::Indexed => (0..len).for_each(|row| visit(sparse_position(row, pitch), row, 0)),
+            _ if len == 0 => {}
+            Scheme::Forward if pitch == 1 => visit(0, 0, 0, len),
+            Scheme::Forward => (0..len).for_each(|row| visit(row * pitch, row, 0, 1)),
+            Scheme::Backward => (0..len).for_each(|row| visit((len - 1 - row) * pitch, row, 0, 1)),
+            Scheme::Indexed => {
+                (0..len).for_each(|row| visit(sparse_position(row, pitch), row, 0, 1))
+            }
             Scheme::Givens { flag } => {
                 let entries = givens::implied(flag).into_iter().flatten().enumerate();
                 entries
                     .filter(|(_, implied)| implied.is_none())
-                    .for_each(|(index, _)| visit(1 + index, index % 2, index / 2));
+                    .for_each(|(index, _)| visit(1 + index, index % 2, index / 2, 1));
             }
-            _ if self.row_major => {
-                self.for_each_in_lines(|offset, col, row| visit(offset, row, col))
-            }
-            _ => self.for_each_in_lines(visit),
+            _ if self.row_major => self.for_each_line(|offset, cols, row| {
+                cols.enumerate().for_each(|(across, col)| visit(offset + across, row, col, 1));
+            }),
+            _ => self.for_each_line(|offset, rows, col| visit(offset, rows.start, col, rows.len())),
         }
     }
 
-    #[inline]
-    fn for_each_in_lines(&self, mut visit: impl FnMut(usize, usize, usize)) {
+    #[inline(always)]
+    fn for_each_line(&self, mut visit: impl FnMut(usize, Range<usize>, usize)) {
         let mut packed = 0;
         for line in 0..self.line_count() {
             let mut rows = self.lines.rows_in(line);
@@ -159,7 +178,9 @@ impl Storage {
             if self.unit_diagonal {
                 rows = if rows.start == line { line + 1..rows.end } else { rows.start..line };
             }
-            rows.for_each(|row| visit(origin.wrapping_add(row), row, line));
+            if !rows.is_empty() {
+                visit(origin.wrapping_add(rows.start), rows, line);
+            }
         }
     }
 }

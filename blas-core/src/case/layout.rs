@@ -11,6 +11,8 @@ pub struct Layout {
     pub alias: Option<Alias>,
     pub device_mode: bool,
     pub row_major: bool,
+    /// Whether CBLAS is given an order that is neither row nor column major.
+    pub unknown_order: bool,
     /// Whether Fortran's option letters are given in lower case.
     pub lower_case: bool,
     /// The operands whose unset memory holds a large number instead of NaN. Comparisons overlook

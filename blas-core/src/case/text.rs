@@ -7,10 +7,11 @@ use std::str::FromStr;
 
 type Switch = fn(&mut Layout) -> &mut bool;
 
-const SWITCHES: [(&str, Switch); 4] = [
+const SWITCHES: [(&str, Switch); 5] = [
     ("handle=null", |layout| &mut layout.null_handle),
     ("mode=device", |layout| &mut layout.device_mode),
     ("order=row", |layout| &mut layout.row_major),
+    ("order=unknown", |layout| &mut layout.unknown_order),
     ("letters=lower", |layout| &mut layout.lower_case),
 ];
 

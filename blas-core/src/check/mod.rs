@@ -19,6 +19,7 @@ pub use interface::Interface;
 pub use options::{Options, Target, select};
 pub use report::{FORMAT, Finding, LibraryRecord, PassRecord, Report, RoutineRecord};
 
+use crate::generate::Family;
 use crate::spec::{Routine, Subject};
 use crate::sys::{self, Watch};
 use crate::{Error, Result};
@@ -67,19 +68,22 @@ pub fn check(
         let is_spoken = |subject: &Subject| {
             survey.interfaces.iter().any(|interface| !interface.dialect.forms(*subject).is_empty())
         };
-        let mut subjects: Vec<_> = chosen.iter().copied().filter(is_spoken).collect();
-        // The slowest go first, so that the workers finish together.
-        subjects.sort_by_key(|subject| (!subject.routine.has_matrix(), !subject.is_complex()));
+        let tasks = pool::tasks(options, chosen.iter().copied().filter(is_spoken).collect());
         let mut units = Vec::new();
-        pool::run(options, pass, &survey.interfaces, &subjects, |unit| {
+        pool::run(options, pass, &survey.interfaces, &tasks, |unit| {
             on_progress(Progress {
-                done: place * subjects.len() + units.len() + 1,
-                total: passes.len() * subjects.len(),
+                done: place * tasks.len() + units.len() + 1,
+                total: passes.len() * tasks.len(),
                 routine: &unit.routine,
             });
             units.push(unit);
         })?;
-        units.sort_by_key(|unit| chosen.iter().position(|subject| subject.name() == unit.routine));
+        units.sort_by_key(|unit| {
+            (
+                chosen.iter().position(|subject| subject.name() == unit.routine),
+                !unit.families.contains(&Family::Values),
+            )
+        });
         add_pass(&mut report, pass, survey, units);
     }
     report.findings.sort_by_key(|finding| {
@@ -91,7 +95,7 @@ pub fn check(
     });
     // A bug that breaks a promise shows outside of what is promised too.
     let mut worst = std::collections::BTreeSet::new();
-    report.findings.retain(|finding| worst.insert((finding.routine.clone(), finding.kind)));
+    report.findings.retain(|finding| worst.insert(finding.cause()));
     report.seconds = started.elapsed().as_secs_f64();
     if report.calls + report.other_calls > 0 {
         return Ok(report);

@@ -5,18 +5,36 @@ use super::isolate::{Reporter, drain, run_to_the_end};
 use super::options::Options;
 use super::pass::Pass;
 use super::unit::{Unit, UnitReport};
+use crate::generate::Family;
 use crate::spec::Subject;
 use crate::sys::{self, Child, Watch};
 use crate::{Error, Result};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
+use strum::VariantArray;
+
+/// A task for each typed routine, the slowest first so that the workers finish together.
+/// With workers to spare, the largest family is a task of its own.
+pub fn tasks(options: &Options, mut subjects: Vec<Subject>) -> Vec<(Subject, Vec<Family>)> {
+    subjects.sort_by_key(|subject| (!subject.routine.has_matrix(), !subject.is_complex()));
+    let wanted = Family::VARIANTS
+        .iter()
+        .filter(|family| options.families.is_empty() || options.families.contains(family));
+    let is_split = subjects.len() < options.jobs && options.cases.is_empty();
+    let (first, rest): (Vec<_>, Vec<_>) =
+        wanted.partition(|&&family| family == Family::Values || !is_split);
+    let groups = [first, rest].into_iter().filter(|families| !families.is_empty());
+    groups
+        .flat_map(|families| subjects.iter().map(move |&subject| (subject, families.clone())))
+        .collect()
+}
 
 /// Each worker loads the library and makes no call itself: its children do.
 pub fn run(
     options: &Options,
     pass: &Pass,
     interfaces: &[Interface],
-    subjects: &[Subject],
+    tasks: &[(Subject, Vec<Family>)],
     mut on_report: impl FnMut(UnitReport),
 ) -> Result<()> {
     let next = sys::shared_counter()?;
@@ -32,11 +50,12 @@ pub fn run(
                 &interface.convention.suffix,
             );
         }
-        while let Some(&subject) = subjects.get(next.fetch_add(1, Relaxed)) {
-            let report = Unit { library: &library, options, pass, interfaces, subject }.run();
+        while let Some(&(subject, ref families)) = tasks.get(next.fetch_add(1, Relaxed)) {
+            let report =
+                Unit { library: &library, options, pass, interfaces, subject, families }.run();
             let report = report.map_err(|error| Error(format!("{}: {error}", subject.name())))?;
             if report.lacks_instruction {
-                next.store(subjects.len(), Relaxed);
+                next.store(tasks.len(), Relaxed);
             }
             reporter.report(report);
         }
@@ -44,8 +63,7 @@ pub fn run(
     };
     let captures_output = pass.patience(options, false).captures_output;
     let start = |_| Child::fork(captures_output, |sender| run_to_the_end(sender, work));
-    let mut workers =
-        (0..options.jobs.min(subjects.len())).map(start).collect::<Result<Vec<_>>>()?;
+    let mut workers = (0..options.jobs.min(tasks.len())).map(start).collect::<Result<Vec<_>>>()?;
     while !workers.is_empty() {
         sys::wait_for_any(&workers, Duration::from_secs(1));
         let mut still_working = Vec::new();

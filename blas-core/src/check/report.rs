@@ -74,6 +74,8 @@ pub struct Finding {
     pub symbol: String,
     pub grade: Grade,
     pub kind: Symptom,
+    /// Whether it is in a CPU library's batched forms, which are kept apart from the plain one.
+    pub in_batched_form: bool,
     pub summary: String,
     /// The arguments of the case shown.
     pub arguments: String,
@@ -94,11 +96,17 @@ impl Finding {
         self.grade == Grade::Fault && self.waived.is_none()
     }
 
-    /// Adds this to a list, as a new entry or to the one with the same cause.
+    /// Failures of one kind in one routine are taken for one bug.
+    pub(super) fn cause(&self) -> (String, Symptom, bool) {
+        (self.routine.clone(), self.kind, self.in_batched_form)
+    }
+
+    /// Adds this to a list, as a new entry or to the one with the same cause and grade.
     pub(super) fn add_to(self, findings: &mut Vec<Self>) {
-        match findings.iter_mut().find(|known| {
-            (&known.routine, known.kind, known.grade) == (&self.routine, self.kind, self.grade)
-        }) {
+        match findings
+            .iter_mut()
+            .find(|known| known.cause() == self.cause() && known.grade == self.grade)
+        {
             Some(known) => {
                 known.symbols.extend(self.symbols);
                 known.families.extend(self.families);

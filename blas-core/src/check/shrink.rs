@@ -3,7 +3,7 @@
 use super::simpler::simpler;
 use super::supervise::{Incident, Supervisor};
 use crate::Result;
-use crate::case::{Case, Layout};
+use crate::case::{Case, Layout, Problem, Setting};
 use crate::generate::{Family, Trial, weight};
 use crate::judge::{Callee, Failure, Symptom};
 use crate::series::{Series, Step};
@@ -145,13 +145,31 @@ impl Shrinker<'_> {
         Ok(self.confirm(&best, best.cases.clone())?.unwrap_or(start))
     }
 
-    /// Looks among the calls that came before for one that makes the failing call fail.
+    /// Looks for one earlier call that makes the failing call fail.
     fn with_cause(
         &self,
         original: &Evidence,
         series: &Series,
         failed: Step,
     ) -> Result<Option<Evidence>> {
+        // A cache shows after the same call with other data, a workspace after a smaller call.
+        let case = &original.cases[0];
+        let other_data = Case {
+            problem: Problem { seed: case.problem.seed + 1, ..case.problem.clone() },
+            ..case.clone()
+        };
+        let mut least = case.clone();
+        least
+            .problem
+            .settings
+            .iter_mut()
+            .filter(|setting| matches!(setting, Setting::Int(2..)))
+            .for_each(|size| *size = Setting::Int(1));
+        for cause in [other_data, least] {
+            if let Some(evidence) = self.confirm(original, vec![cause, case.clone()])? {
+                return Ok(Some(evidence));
+            }
+        }
         let steps = (0..=failed.trial).rev().flat_map(|trial| {
             (0..series.trials[trial].layouts.count()).rev().map(move |layout| Step {
                 trial,
@@ -160,8 +178,7 @@ impl Shrinker<'_> {
             })
         });
         let earlier = steps.filter(|&step| step < failed).take(PRECEDING);
-        let pairs: Vec<_> =
-            earlier.flat_map(|step| [series.case(step), original.cases[0].clone()]).collect();
+        let pairs: Vec<_> = earlier.flat_map(|step| [series.case(step), case.clone()]).collect();
         let Some(incident) =
             self.first_failure(self.supervisor, original, &pairs, |place| place % 2 == 1)?
         else {

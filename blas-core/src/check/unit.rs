@@ -9,6 +9,7 @@ use super::shrink::{Evidence, shrink};
 use super::supervise::{Incident, Supervisor};
 use crate::call::Call;
 use crate::case::Case;
+use crate::dialect::{Entry, Form};
 use crate::generate::{Family, MEMORY_CAP, Trial};
 use crate::judge::{Callee, Symptom};
 use crate::series::Series;
@@ -19,11 +20,11 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
-use strum::VariantArray;
 
 #[derive(Serialize, Deserialize)]
 pub struct UnitReport {
     pub routine: String,
+    pub families: Vec<Family>,
     /// Empty if the library lacks the routine.
     pub symbols: BTreeSet<String>,
     pub judged: u64,
@@ -40,6 +41,12 @@ pub struct Unit<'a> {
     pub pass: &'a Pass,
     pub interfaces: &'a [Interface],
     pub subject: Subject,
+    pub families: &'a [Family],
+}
+
+/// A CPU library's batched forms are code of their own, whereas a GPU library's share their kernels.
+fn is_separate(entry: &Entry) -> bool {
+    entry.dialect.is_netlib() && entry.form != Form::Plain
 }
 
 impl Unit<'_> {
@@ -72,6 +79,7 @@ impl Unit<'_> {
         let [judged, computed, skipped] = counters.map(|counter| counter.load(Relaxed));
         Ok(UnitReport {
             routine: self.subject.name().to_owned(),
+            families: self.families.to_vec(),
             symbols: callees.into_iter().map(|callee| callee.entry.symbol).collect(),
             findings: if outcome.lacks_instruction {
                 Vec::new()
@@ -88,9 +96,7 @@ impl Unit<'_> {
 
     fn generated(&self, callees: &[Callee]) -> Vec<Series> {
         let mut groups: Vec<(Family, Vec<Callee>)> = Vec::new();
-        for &family in Family::VARIANTS.iter().filter(|family| {
-            self.options.families.is_empty() || self.options.families.contains(family)
-        }) {
+        for &family in self.families {
             for callee in
                 callees.iter().filter(|callee| family.applies_to(self.subject, callee.entry.form))
             {
@@ -143,7 +149,13 @@ impl Unit<'_> {
         all: &[Series],
         incidents: &[Incident],
     ) -> Result<Vec<Finding>> {
-        let kind = |incident: &Incident| (incident.grade, incident.failure.symptom);
+        let kind = |incident: &Incident| {
+            (
+                incident.grade,
+                incident.failure.symptom,
+                is_separate(&all[incident.series].callees[0].entry),
+            )
+        };
         let mut findings = Vec::new();
         for wanted in incidents.iter().map(kind).collect::<BTreeSet<_>>() {
             let alike = || incidents.iter().filter(move |incident| kind(incident) == wanted);
@@ -182,6 +194,7 @@ impl Unit<'_> {
             symbol: entry.symbol.clone(),
             grade: *grade,
             kind: failure.symptom,
+            in_batched_form: is_separate(entry),
             message: failure.message(entry, &cases[cases.len() - 1], &arguments, &rerun),
             reproducer: entry
                 .dialect

@@ -56,7 +56,7 @@ fn netlib_grade(entry: &Entry, problem: &Problem, layout: &Layout, failure: &Fai
         _ if culprits.iter().all(is_harmless) => Grade::Difference,
         // CBLAS libraries count the positions in several ways.
         Symptom::WrongError if is_cblas => Grade::Difference,
-        Symptom::WrongError if culprits.len() > 1 => Grade::Warning,
+
         // Nothing promises that `cblas_xerbla` may return.
         _ if is_cblas && failure.after_complaint => Grade::Difference,
         // No standard says what the batched forms refuse, or that CBLAS checks a call with nothing to do.

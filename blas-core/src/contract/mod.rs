@@ -56,6 +56,8 @@ impl Contract {
             return Some(Verdict::Stop(Outcome::InvalidEnum));
         } else if layout.null_handle {
             return Some(Verdict::Stop(Outcome::InvalidHandle));
+        } else if layout.unknown_order {
+            return Some(Verdict::Stop(Outcome::InvalidValue));
         }
         for rule in self.subject.routine.rules {
             if scope.holds(&rule.when)? {
@@ -96,7 +98,7 @@ impl Contract {
         // An output that overwrites an input has no arguments of its own.
         let is_passed =
             |role: &Role| layout.alias.is_none_or(|alias| *role != Role::Step(alias.output));
-        let mut culprits = Vec::new();
+        let mut culprits = Vec::from_iter(layout.unknown_order.then_some(Role::Order));
         for role in broken.filter_map(|clause| clause.iter().flat_map(Expr::parts).find_map(named))
         {
             culprits.extend(Some(role).filter(|role| is_passed(role) && !culprits.contains(role)));

@@ -32,7 +32,7 @@ pub fn inputs(
         let filler = Filler::new(subject, problem, outlines, seed);
         let operands = subject.routine.params.iter().enumerate().map(|(param, declared)| {
             match problem.settings[param] {
-                Setting::Scalar(value) => single(subject, value, filler.is_exact),
+                Setting::Scalar(value) => single(subject, param, value, filler.is_exact),
                 _ if !declared.is_operand() || matches!(declared.kind, Kind::Indices { .. }) => {
                     Matrix::default()
                 }
@@ -60,8 +60,9 @@ pub fn inputs(
     })
 }
 
-fn single(subject: Subject, value: Complex64, exact: bool) -> Matrix {
-    let mut planes = Planes::zeros(1, value.im != 0.0);
+fn single(subject: Subject, param: usize, value: Complex64, exact: bool) -> Matrix {
+    let element = subject.element(param);
+    let mut planes = Planes::zeros(1, element.is_complex());
     planes.set(0, value);
     Matrix::input(Shape::dense(1, 1), planes, &[value], subject.arithmetic(), exact)
 }
@@ -78,6 +79,7 @@ fn move_to_boundary(
         Scope { before: operands, ..Scope::new(subject, problem) }.number(boundary)?.value();
     let nearest = Some(format.round(value.re)).filter(|value| value.is_normal())?;
     let nudged = format.nudge(nearest, rng.i32(-ULPS_AROUND_BOUNDARY..=ULPS_AROUND_BOUNDARY));
-    operands[*param] = single(subject, Complex64::new(nudged, format.round(value.im)), false);
+    operands[*param] =
+        single(subject, *param, Complex64::new(nudged, format.round(value.im)), false);
     Some(())
 }

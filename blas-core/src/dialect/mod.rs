@@ -110,10 +110,15 @@ impl Entry {
             self.wide || !matches!(*setting, Setting::Int(size) if i32::try_from(size).is_err())
         };
         fits_dialect
-            && (!layout.row_major || self.dialect == Dialect::Cblas)
+            && (!(layout.row_major || layout.unknown_order) || self.has_order())
             && (problem.batch_count == 1 || self.form != Form::Plain)
             && problem.settings.iter().all(fits_width)
             && self.subject.routine.outputs().all(|(output, _)| !problem.shared.contains(output))
+    }
+
+    /// Whether it takes an argument that says if matrices are row or column major.
+    pub fn has_order(&self) -> bool {
+        self.dialect == Dialect::Cblas && self.subject.routine.has_matrix()
     }
 
     /// Whether the pointer mode says where this parameter lives.

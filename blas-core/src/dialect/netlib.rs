@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 const ROW_MAJOR: i64 = 101;
 const COLUMN_MAJOR: i64 = 102;
+const UNKNOWN_ORDER: i64 = 104;
 
 /// What differs between CPU libraries of one dialect.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,10 +84,11 @@ impl Lister<'_> {
         // The batched form takes an array of each argument, with an entry for each group of batches.
         let int = if is_fortran || form == Form::Batched { Value::IntAt } else { Value::Int };
         self.call.returns = Returns::Nothing;
-        if !is_fortran && subject.routine.has_matrix() {
+        if self.entry.has_order() {
+            let order = if self.layout.row_major { ROW_MAJOR } else { COLUMN_MAJOR };
             self.push(
                 Role::Order,
-                Value::Int(if self.layout.row_major { ROW_MAJOR } else { COLUMN_MAJOR }),
+                Value::Int(if self.layout.unknown_order { UNKNOWN_ORDER } else { order }),
             );
         }
         for (param, declared) in subject.routine.params.iter().enumerate() {

@@ -18,6 +18,7 @@ pub enum Edit {
     Null(usize),
     Alias(Alias),
     NullHandle,
+    UnknownOrder,
 }
 
 impl Edit {
@@ -33,6 +34,7 @@ impl Edit {
             Self::Null(param) => case.layout.null.set(param, true),
             Self::Alias(alias) => case.layout.alias = Some(alias),
             Self::NullHandle => case.layout.null_handle = true,
+            Self::UnknownOrder => case.layout.unknown_order = true,
         }
     }
 }

@@ -70,9 +70,7 @@ impl<'a> Variation<'a> {
             rivals,
             device_mode: !entry.dialect.is_netlib() && alternates,
             // Fortran has been through the column-major kernels with unit strides.
-            row_major: entry.dialect == Dialect::Cblas
-                && entry.subject.routine.has_matrix()
-                && (number == 0 || alternates),
+            row_major: entry.has_order() && (number == 0 || alternates),
             lower_case: entry.dialect == Dialect::F77 && number % 2 == 1 && rng.u8(..4) == 0,
             finite_poison: match (trial.problem.data, number, rng.u8(..3)) {
                 // A failure must have one cause: the data, or memory that is unset.

@@ -15,7 +15,7 @@ pub struct Probes<'a>(Editor<'a>);
 
 /// A call for which one clause of one rule holds.
 pub struct Witness {
-    /// The rule's place in the spec; `None` for the null handle.
+    /// The rule's place in the spec; `None` for the dialect's own first argument.
     pub rule: Option<usize>,
     pub case: Case,
     /// The valid call that it was made from.
@@ -145,8 +145,8 @@ impl<'a> Probes<'a> {
     fn witnesses(&self) -> Vec<Witness> {
         let entry = self.0.entry;
         let mut witnesses = Vec::new();
-        if !entry.dialect.is_netlib() {
-            let edits = vec![Edit::NullHandle];
+        if !entry.dialect.is_netlib() || entry.has_order() {
+            let edits = vec![if entry.has_order() { Edit::UnknownOrder } else { Edit::NullHandle }];
             witnesses.push(Witness {
                 rule: None,
                 base: self.base(BASE_SIZES[2]),
@@ -211,9 +211,8 @@ impl<'a> Probes<'a> {
         let mut seen = std::collections::HashSet::new();
         cases.retain(|case| seen.insert(case.show_arguments(subject)));
         let other = |layout: Layout| match dialect {
-            Dialect::F77 => None,
-            Dialect::Cblas => {
-                subject.routine.has_matrix().then_some(Layout { row_major: true, ..layout })
+            Dialect::F77 | Dialect::Cblas => {
+                self.0.entry.has_order().then_some(Layout { row_major: true, ..layout })
             }
             _ => Some(Layout { device_mode: true, ..layout }),
         };

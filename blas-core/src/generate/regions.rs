@@ -10,6 +10,9 @@ use fastrand::Rng;
 pub const SMALL: usize = 9;
 /// Remainders are taken up to this; no common unroll is longer.
 const REMAINDERS: usize = 64;
+/// The sizes of [`Region::Long`].
+const LONG: usize = 512;
+const BROAD: usize = 64;
 /// Past the fixed buffers of common libraries, for doubles and for floats.
 pub const VAST: [usize; 2] = [40_000_003, 21_000_007];
 
@@ -23,6 +26,10 @@ pub enum Region {
     },
     /// Every size near this.
     AllRound(usize),
+    /// One size past a block of the inner loop, and the others past a block of the outer ones.
+    Long {
+        size: usize,
+    },
     /// Small sizes, with a batch count just past a power of two.
     Batches(usize),
     /// One size in the tens of millions.
@@ -53,11 +60,16 @@ impl Region {
                         .map(|threshold| (Self::Past { size, threshold }, 1.0)),
                 );
             }
-            regions.extend(
-                powers(12, allowance.reach)
-                    .filter(|_| sizes > 1)
-                    .map(|size| (Self::AllRound(size), 1.5 * sizes as f64)),
-            );
+            if sizes > 1 {
+                regions.extend(
+                    powers(12, allowance.reach).map(|size| (Self::AllRound(size), sizes as f64)),
+                );
+                regions.extend(
+                    (0..sizes)
+                        .filter(|_| effort.max_size >= LONG)
+                        .map(|size| (Self::Long { size }, 5.0)),
+                );
+            }
         }
         regions.extend(
             powers(8, allowance.batch_reach)
@@ -83,6 +95,7 @@ impl Region {
             Self::Past { threshold: ..2048, .. } => 2 * REMAINDERS,
             Self::Past { .. } => REMAINDERS / 4,
             Self::AllRound(_) => 40,
+            Self::Long { .. } => 4,
             Self::Batches(_) | Self::FarApart => 4,
             Self::Vast { .. } => 1,
         }
@@ -101,6 +114,8 @@ impl Region {
                     near.next_power_of_two() + rng.usize(..3) - 1
                 }
                 Self::AllRound(near) => rng.usize(near * 2 / 3..=near * 3 / 2),
+                Self::Long { .. } => BROAD + rng.usize(..8),
+                Self::Past { .. } if rng.u8(..30) == 0 => 0,
                 Self::Vast { .. } => 1,
                 Self::FarApart | Self::Batches(_) => rng.usize(2..=4),
                 _ => rng.usize(1..=SMALL),
@@ -108,8 +123,7 @@ impl Region {
         }
         match self {
             Self::Past { size, threshold } => sizes[size] = past(threshold),
-            // A block of the inner size is usually several times those of the others.
-            Self::AllRound(_) if step % 2 == 1 => sizes[step / 2 % sizes.len()] *= 8,
+            Self::Long { size } => sizes[size] = LONG + rng.usize(..REMAINDERS),
             Self::Vast { size } => sizes[size] = VAST[0],
             Self::Batches(threshold) => return past(threshold),
             _ => {}

@@ -199,11 +199,25 @@ impl Sweep<'_> {
             let number = trials.len() + refused;
             let mut problem = self.problem(region, number);
             let mut weight = weight(self.entry.subject, &problem);
-            // Bounds are dear. A problem that cannot afford them still gets exact data.
-            if weight > heaviest.min(budget.max(heaviest / 8)) && problem.data == Data::Rounded {
-                problem.data = Data::Exact;
-                self.draw_scalars(&mut problem, region);
-                weight = super::weight(self.entry.subject, &problem);
+            // Where one kind of data is much the dearer, it is used for the first problem only.
+            let is_dear = weight
+                > if trials.is_empty() {
+                    heaviest
+                } else {
+                    budget / self.options.len().max(8) as u64
+                };
+            if let Some(data) =
+                [Data::Rounded, Data::Exact].into_iter().find(|&data| data != problem.data)
+                && is_dear
+                && matches!(problem.data, Data::Rounded | Data::Exact)
+                && self.family != Family::Special
+            {
+                let mut other = Problem { data, ..problem.clone() };
+                self.draw_scalars(&mut other, region);
+                let other_weight = super::weight(self.entry.subject, &other);
+                if 2 * other_weight < weight {
+                    (problem, weight) = (other, other_weight);
+                }
             }
             if weight > heaviest {
                 refused += 1;
@@ -245,7 +259,7 @@ impl Sweep<'_> {
             let alias = self.options[number % self.options.len()].alias;
             let layouts = match region {
                 Region::Vast { size } if self.is_band_width(self.sizes[size]) => return None,
-Region::Vast { size } => {
+                Region::Vast { size } => {
                     let widths = self.sizes.iter().filter(|&&param| self.is_band_width(param));
                     widths.for_each(|&width| problem.settings[width] = Setting::Int(0));
                     VAST.into_iter().find(|&length| {
@@ -286,7 +300,8 @@ Region::Vast { size } => {
     }
 
     fn is_band_width(&self, size: usize) -> bool {
-        let mut matrices = self.entry.subject.routine.params.iter().filter_map(|param| param.matrix());
+        let mut matrices =
+            self.entry.subject.routine.params.iter().filter_map(|param| param.matrix());
         matrices.any(|matrix| matches!(matrix.packing, Packing::Band { below, above } if below == size || above == size))
     }
 
@@ -297,16 +312,28 @@ Region::Vast { size } => {
         let mut problem = self.options[turn].simplest(subject);
         let mut sizes = vec![0; self.sizes.len()];
         let batch_count = region.draw(&mut sizes, round + 5 * turn, &mut self.rng);
-        if let Region::Past { size, .. } = region && self.is_band_width(self.sizes[size]) {
+        if let Region::Past { size, .. } = region
+            && self.is_band_width(self.sizes[size])
+        {
             // A band needs a matrix that is larger than it is wide.
             let width = sizes[size];
-            sizes.iter_mut().zip(&self.sizes).filter(|(_, param)| !self.is_band_width(**param)).for_each(|(size, _)| *size += width);
+            sizes
+                .iter_mut()
+                .zip(&self.sizes)
+                .filter(|(_, param)| !self.is_band_width(**param))
+                .for_each(|(size, _)| *size += width);
         }
         for (&param, size) in self.sizes.iter().zip(sizes) {
             let size = match region {
                 // The smallest sizes are met with every combination.
                 Region::Small if self.entry.is_secondary => size.max(2),
                 Region::Small if round < 2 => round + 1,
+                // A band of one diagonal is no empty matrix.
+                Region::Past { .. }
+                    if self.is_band_width(param) && size <= SMALL && self.rng.u8(..4) == 0 =>
+                {
+                    0
+                }
                 _ => size,
             };
             problem.settings[param] = Setting::Int(size.min(self.effort.max_size) as i64);
@@ -338,7 +365,10 @@ Region::Vast { size } => {
         } else {
             1.0
         };
-        let is_small = !matches!(region, Region::Past { threshold, .. } | Region::AllRound(threshold) if threshold > 8 * SMALL);
+        let is_small = matches!(
+            region,
+            Region::Small | Region::Past { threshold: ..=64, .. } | Region::AllRound(..=24)
+        );
         for (param, _) in subject.routine.params_where(|param| matches!(param.kind, Kind::Scalar)) {
             // A zero that leaves an input unread wastes a large problem.
             let hides_input = subject.routine.unread.iter().any(|(operand, when)| {

@@ -30,8 +30,12 @@ fn sizes(subject: Subject, problem: &Problem) -> Sizes {
     let (mut parts, mut outputs) = (0.0, 0.0);
     for (param, operand) in routine.operands() {
         let outline = Outline::of(subject, problem, param);
-// Band storage has room for diagonals that the matrix may be too small to have.
-let kept = outline.logical.kept().max(outline.band.map_or(0, |_| outline.line(false) * outline.stored.cols)) as f64;
+        // Band storage has room for diagonals that the matrix may be too small to have.
+        let kept = outline
+            .logical
+            .kept()
+            .max(outline.band.map_or(0, |_| outline.line(false) * outline.stored.cols))
+            as f64;
         parts += kept * subject.element(param).parts() as f64;
         outputs += if operand.is_written() { kept } else { 0.0 };
     }

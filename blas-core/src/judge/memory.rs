@@ -1,24 +1,31 @@
 //! Checks that a call wrote nothing but the elements of its outputs.
 
 use super::{Failure, Symptom};
-use crate::call::Buffer;
-use crate::element::{Part, with_part};
+use crate::call::{Buffer, Storage};
 use crate::spec::{Kind, Param};
 
 /// Takes one batch of an output as it now is, so that it no longer counts as a change.
 pub fn excuse(buffer: &mut Buffer, output: &Param, batch: usize) {
-    let (start, width) = (buffer.start(batch), buffer.element.parts());
-    fn copy<P: Part>(before: &mut [P], after: &[P], place: usize, width: usize) {
-        before[place] = after[place];
-        before[place + width - 1] = after[place + width - 1];
+    let (start, size) = (buffer.offset(batch), buffer.element.bytes());
+    let (before, after) = (&mut buffer.before.bytes_mut()[start..], &buffer.after.bytes()[start..]);
+    // Each size gets its own loop, in which a single element is copied without a call.
+    fn copy<const SIZE: usize>(storage: Storage, before: &mut [u8], after: &[u8]) {
+        let (before, after) = (before.as_chunks_mut::<SIZE>().0, after.as_chunks::<SIZE>().0);
+        storage.in_memory_order().for_each_run(
+            #[inline(always)]
+            |offset, _, _, len| {
+                before[offset..offset + len].copy_from_slice(&after[offset..offset + len])
+            },
+        );
     }
-    with_part!(buffer.element, P => {
-        let (before, after) = (&mut buffer.before.parts_mut::<P>()[start..], &buffer.after.parts::<P>()[start..]);
-        buffer.storage.for_each(|offset, _, _| copy(before, after, offset * width, width));
-        if matches!(output.kind, Kind::Givens) {
-            copy(before, after, 0, 1);
-        }
-    });
+    match size {
+        4 => copy::<4>(buffer.storage, before, after),
+        8 => copy::<8>(buffer.storage, before, after),
+        _ => copy::<16>(buffer.storage, before, after),
+    }
+    if matches!(output.kind, Kind::Givens) {
+        before[..size].copy_from_slice(&after[..size]);
+    }
 }
 
 /// The first change to a buffer that was not excused.

@@ -10,17 +10,42 @@ use num_complex::Complex64;
 
 /// Whether one batch of an output is right.
 pub fn is_right(buffer: &Buffer, batch: usize, expected: &Expected) -> bool {
-    let Expected { shape, values, bounds } = expected;
-    let mut right = true;
     with_part!(buffer.element, P => {
-        let (actual, width) = (&buffer.after.parts::<P>()[buffer.start(batch)..], buffer.element.parts());
-        for (part, (values, bounds)) in [(&values.re, &bounds.re), (&values.im, &bounds.im)].into_iter().enumerate().take(width) {
-            buffer.storage.for_each(|offset, row, col| {
-                let index = shape.index(row, col);
-                right &= accepts(values[index], bounds.get(index).copied().unwrap_or(0.0), actual[offset * width + part].to_f64());
-            });
-        }
-    });
+        let parts = &buffer.after.parts::<P>()[buffer.start(batch)..];
+        if buffer.element.is_complex() { all_accepted::<P, 2>(buffer, parts, expected) } else { all_accepted::<P, 1>(buffer, parts, expected) }
+    })
+}
+
+fn all_accepted<P: Part, const PARTS: usize>(
+    buffer: &Buffer,
+    parts: &[P],
+    expected: &Expected,
+) -> bool {
+    let Expected { shape, values, bounds } = expected;
+    let (elements, mut right) = (parts.as_chunks::<PARTS>().0, true);
+    buffer.storage.for_each_run(
+        #[inline(always)]
+        |offset, row, col, len| {
+            let (index, actual) = (shape.index(row, col), &elements[offset..offset + len]);
+            for (part, (values, bounds)) in [(&values.re, &bounds.re), (&values.im, &bounds.im)]
+                .into_iter()
+                .enumerate()
+                .take(PARTS)
+            {
+                let pairs = || {
+                    actual
+                        .iter()
+                        .map(|element| element[part].to_f64())
+                        .zip(&values[index..index + len])
+                };
+                // Most answers are equal to the oracle's, which is much quicker to see.
+                right &= pairs().fold(true, |equal, (actual, &value)| equal & (actual == value))
+                    || pairs().zip(index..).all(|((actual, &value), index)| {
+                        accepts(value, bounds.get(index).copied().unwrap_or(0.0), actual)
+                    });
+            }
+        },
+    );
     right
 }
 

@@ -22,11 +22,32 @@ pub fn solve(a: &Matrix, b: &Matrix) -> Matrix {
     );
     let roundings = ROUNDINGS_PER_ROW * a.shape.height() as u32 + ROUNDINGS_BESIDES;
     let reciprocals: Vec<_> = (0..order).map(|row| Number::from(1.0) / a.at(row, row)).collect();
+    let off_diagonal = |col| {
+        let entries = a.shape.rows_in(col).zip(a.shape.indices_in(col));
+        entries
+            .filter(move |&(row, index)| row != col && !a.is_zero(index))
+            .map(move |(row, index)| (col, row, index))
+    };
+    // In the order of substitution. Most of a large triangle is zero.
+    let columns = (0..order).map(|step| if a.shape.above == 0 { step } else { order - 1 - step });
+    let terms: Vec<_> = columns.clone().flat_map(off_diagonal).collect();
     let mut solution = Vec::with_capacity(order * shape.cols);
     for col in 0..shape.cols {
         solution.extend((0..order).map(|row| b.at(row, col)));
         let x = &mut solution[col * order..];
-        substitute(a, &reciprocals, x, roundings);
+        let mut terms = terms.iter().peekable();
+        for col in columns.clone() {
+            let solved = x[col] * reciprocals[col];
+            // Its magnitude stands for the error so far; its own size adds this row's part of |A||x|.
+            if !solved.is_zero() {
+                x[col] =
+                    solved.blurred(solved.history.magnitude + solved.value().l1_norm(), roundings);
+            }
+            let factor = -x[col];
+            while let Some(&(_, row, index)) = terms.next_if(|term| term.0 == col) {
+                x[row] = x[row] + a.kept(index) * factor;
+            }
+        }
         if x.iter().any(|number| number.class != Class::Finite) {
             // Blocked algorithms spread NaN and infinity further than substitution does.
             let others = x.iter_mut().filter(|number| number.class != Class::Nan);
@@ -36,24 +57,5 @@ pub fn solve(a: &Matrix, b: &Matrix) -> Matrix {
     Matrix {
         shape: super::Shape::dense(order, shape.cols),
         entries: Entries::Bounded(solution, b.format()),
-    }
-}
-
-fn substitute(a: &Matrix, reciprocals: &[Number], x: &mut [Number], roundings: u32) {
-    let order = x.len();
-    for step in 0..order {
-        let col = if a.shape.above == 0 { step } else { order - 1 - step };
-        if x[col].is_zero() {
-            continue;
-        }
-        let solved = x[col] * reciprocals[col];
-        // Its magnitude stands for the error so far; its own size adds this row's part of |A||x|.
-        x[col] = solved.blurred(solved.history.magnitude + solved.value().l1_norm(), roundings);
-        let factor = -x[col];
-        for (row, index) in a.shape.rows_in(col).zip(a.shape.indices_in(col)) {
-            if row != col && !a.is_zero(index) {
-                x[row] = x[row] + a.kept(index) * factor;
-            }
-        }
     }
 }

@@ -6,36 +6,68 @@ use crate::support::{check, succeed, tests_folder};
 use std::path::Path;
 use std::process::Command;
 
-const COPIED: [&str; 6] = ["Cargo.toml", "Cargo.lock", "blas-core", "blas-macros", "blas-tests", "specs"];
+const COPIED: [&str; 6] =
+    ["Cargo.toml", "Cargo.lock", "blas-core", "blas-macros", "blas-tests", "specs"];
 
 fn header<'a>(patch: &'a str, name: &str) -> &'a str {
-    patch.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_else(|| panic!("a patch has no `{name}` line")).trim()
+    patch
+        .lines()
+        .find_map(|line| line.strip_prefix(name))
+        .unwrap_or_else(|| panic!("a patch has no `{name}` line"))
+        .trim()
 }
 
 #[test]
 #[ignore = "builds the backend once for each patch; .ci/run does"]
 fn each_is_caught_by_its_family() {
-    let (root, work) = (tests_folder().join("../.."), Path::new(env!("CARGO_TARGET_TMPDIR")).join("faults"));
+    let (root, work) =
+        (tests_folder().join("../.."), Path::new(env!("CARGO_TARGET_TMPDIR")).join("faults"));
     let copy = work.join("source");
     let _ = std::fs::remove_dir_all(&copy);
     std::fs::create_dir_all(&copy).unwrap();
     succeed(Command::new("cp").arg("-R").args(COPIED).arg(&copy).current_dir(root));
     let build = || {
-        succeed(Command::new(env!("CARGO")).args(["build", "--package", "blas-hip", "--target-dir"]).arg(work.join("target")).current_dir(&copy));
+        succeed(
+            Command::new(env!("CARGO"))
+                .args(["build", "--package", "blas-hip", "--target-dir"])
+                .arg(work.join("target"))
+                .current_dir(&copy),
+        );
         work.join("target/debug/libblas_hip.so")
     };
     let sound = check(&build(), "--depth quick");
     assert_eq!(sound.status, 0, "{}{}", sound.output, sound.errors);
 
-    let patches: Vec<_> = std::fs::read_dir(tests_folder().join("faults")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let patches: Vec<_> = std::fs::read_dir(tests_folder().join("faults"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(patches.len() >= 20);
     let is_missed = |path: &&std::path::PathBuf| {
-        let apply = |direction| succeed(Command::new("patch").args([direction, "--strip=1", "--no-backup-if-mismatch", "--input"]).arg(path).current_dir(&copy));
+        let apply = |direction| {
+            succeed(
+                Command::new("patch")
+                    .args([direction, "--strip=1", "--no-backup-if-mismatch", "--input"])
+                    .arg(path)
+                    .current_dir(&copy),
+            )
+        };
         let patch = std::fs::read_to_string(path).unwrap();
         apply("--forward");
-        let run = check(&build(), &format!("--depth quick --routine {} --family {}", header(&patch, "Routine:"), header(&patch, "Family:")));
+        let run = check(
+            &build(),
+            &format!(
+                "--depth quick --routine {} --family {}",
+                header(&patch, "Routine:"),
+                header(&patch, "Family:")
+            ),
+        );
         apply("--reverse");
-        println!("{}: {}", path.file_stem().unwrap().display(), run.faults().first().map_or("MISSED", |fault| &fault.summary));
+        println!(
+            "{}: {}",
+            path.file_stem().unwrap().display(),
+            run.faults().first().map_or("MISSED", |fault| &fault.summary)
+        );
         run.faults().is_empty()
     };
     let missed: Vec<_> = patches.iter().filter(is_missed).collect();

@@ -8,15 +8,28 @@ fn check_passes_on_the_bundled_backend() {
     let run = reported(&mut command(None, "--depth quick --routine snrm2 --routine ?doti"));
     assert!(run.status == 0 && run.faults().is_empty(), "{}{}", run.output, run.errors);
     let report = run.report();
-    assert_eq!(report.routines.iter().map(|routine| routine.name.as_str()).collect::<Vec<_>>(), ["sdoti", "ddoti", "cdoti", "zdoti", "snrm2"]);
-    assert!(["rocblas_snrm2_batched_64", "hipblasSnrm2StridedBatched", "hipsparseZdoti"].iter().all(|&symbol| report.symbols.contains(symbol)));
+    assert_eq!(
+        report.routines.iter().map(|routine| routine.name.as_str()).collect::<Vec<_>>(),
+        ["sdoti", "ddoti", "cdoti", "zdoti", "snrm2"]
+    );
+    assert!(
+        ["rocblas_snrm2_batched_64", "hipblasSnrm2StridedBatched", "hipsparseZdoti"]
+            .iter()
+            .all(|&symbol| report.symbols.contains(symbol))
+    );
 }
 
 #[test]
 fn list_has_a_line_for_each_spec() {
     let run = Run::of(Command::new(PROGRAM).arg("list"));
     for routine in blas_tests::routines() {
-        assert!(run.output.lines().any(|line| line.starts_with(routine.name) && line.ends_with(routine.summary)), "{}", routine.name);
+        assert!(
+            run.output
+                .lines()
+                .any(|line| line.starts_with(routine.name) && line.ends_with(routine.summary)),
+            "{}",
+            routine.name
+        );
     }
 }
 

@@ -4,7 +4,13 @@ use crate::support::{Run, Scratch, check, command};
 use rstest::rstest;
 
 fn assert_refused(run: &Run, cause: &str) {
-    assert!(run.status == 2 && run.errors.contains(cause) && !run.errors.contains("panicked"), "{}: {}{}", run.status, run.output, run.errors);
+    assert!(
+        run.status == 2 && run.errors.contains(cause) && !run.errors.contains("panicked"),
+        "{}: {}{}",
+        run.status,
+        run.output,
+        run.errors
+    );
 }
 
 #[test]
@@ -12,7 +18,10 @@ fn a_path_that_is_no_library() {
     let scratch = Scratch::new();
     assert_refused(&check(&scratch.path("missing.so"), ""), "No such file");
     assert_refused(&check(&scratch.path(""), ""), "is not a file");
-    assert_refused(&check(&scratch.file("script.so", "GROUP ( libblas.so.3 libm.so.6 )"), ""), "is not a shared library");
+    assert_refused(
+        &check(&scratch.file("script.so", "GROUP ( libblas.so.3 libm.so.6 )"), ""),
+        "is not a shared library",
+    );
     assert_refused(&check(&scratch.file("empty.so", ""), ""), "is not a shared library");
 }
 
@@ -41,14 +50,25 @@ fn a_library_of_another_architecture() {
 #[case::unknown_setting(&[], "--routine daxpy --case m=1", "has no parameter `m`")]
 #[case::vast_case(&[], "--routine daxpy --case n=99999999999", "more than the limit")]
 #[case::meaningless_case(&[], "--routine daxpy --case x=null", "gives any meaning to")]
-fn a_run_that_cannot_be_made(#[case] definitions: &[&str], #[case] arguments: &str, #[case] cause: &str) {
-    assert_refused(&check(&Scratch::new().tiny("library.so", definitions), &format!("--depth quick {arguments}")), cause);
+fn a_run_that_cannot_be_made(
+    #[case] definitions: &[&str],
+    #[case] arguments: &str,
+    #[case] cause: &str,
+) {
+    assert_refused(
+        &check(
+            &Scratch::new().tiny("library.so", definitions),
+            &format!("--depth quick {arguments}"),
+        ),
+        cause,
+    );
 }
 
 #[test]
 fn the_flag_that_is_asked_for_settles_it() {
     let scratch = Scratch::new();
-    let prefixed = scratch.tiny("prefixed.so", &["NAME(routine)=one_##routine##_", "EXTRA=void two_dgemm_(void) {}"]);
+    let prefixed = scratch
+        .tiny("prefixed.so", &["NAME(routine)=one_##routine##_", "EXTRA=void two_dgemm_(void) {}"]);
     assert_eq!(check(&prefixed, "--depth quick --symbol-prefix one_").status, 0);
     let run = check(&scratch.tiny("wrong.so", &["WRONG_DOT"]), "--depth quick --returns gnu");
     assert!(!run.faults().is_empty() && run.faults().iter().all(|fault| fault.routine == "zdotu"));
@@ -56,5 +76,8 @@ fn the_flag_that_is_asked_for_settles_it() {
 
 #[test]
 fn a_device_that_does_not_exist() {
-    assert_refused(&Run::of(command(None, "--depth quick").env("BLAS_DEVICE", "abacus")), "BLAS_DEVICE");
+    assert_refused(
+        &Run::of(command(None, "--depth quick").env("BLAS_DEVICE", "abacus")),
+        "BLAS_DEVICE",
+    );
 }

@@ -25,13 +25,26 @@ fn one_bug_is_one_small_finding(#[case] mischief: &str, #[case] kind: Symptom) {
     let library = scratch.tiny("faulty.so", &[&format!("MISCHIEF={mischief}")]);
     let run = check(&library, "--depth quick");
     let [fault] = run.faults()[..] else { panic!("{}", run.output) };
-    assert_eq!((run.status, fault.routine.as_str(), fault.kind), (1, "daxpy", kind), "{}", fault.message);
+    assert_eq!(
+        (run.status, fault.routine.as_str(), fault.kind),
+        (1, "daxpy", kind),
+        "{}",
+        fault.message
+    );
     assert!(fault.arguments.starts_with("n=13 "), "{}", fault.message);
     // The run went on, in this routine and in the others.
-    assert!(run.report().routines.len() == 3 && run.report().routines.iter().all(|routine| routine.calls > 1000));
+    assert!(
+        run.report().routines.len() == 3
+            && run.report().routines.iter().all(|routine| routine.calls > 1000)
+    );
 
     let rerun = Run::of(Command::new("sh").arg("-c").arg(&fault.rerun));
-    assert!(rerun.status == 1 && rerun.output.contains(&fault.summary), "{}{}", rerun.output, rerun.errors);
+    assert!(
+        rerun.status == 1 && rerun.output.contains(&fault.summary),
+        "{}{}",
+        rerun.output,
+        rerun.errors
+    );
     let reproducer = scratch.reproducer(fault);
     assert!(reproducer.passes_on(&scratch.tiny("sound.so", &[])));
     // A reproducer waits eight seconds for a hang; the planted faults cover that.
@@ -44,12 +57,35 @@ fn one_bug_is_one_small_finding(#[case] mischief: &str, #[case] kind: Symptom) {
 #[case::result_first(&["RESULT_FIRST"], "", "_", false, ReturnStyle::Intel)]
 #[case::wheel(&["INT=int64_t", "NAME(routine)=scipy_##routine##_64_"], "scipy_", "_64_", true, ReturnStyle::Gnu)]
 #[case::no_underscore(&["NAME(routine)=routine"], "", "", false, ReturnStyle::Gnu)]
-fn conventions_are_worked_out(#[case] definitions: &[&str], #[case] prefix: &str, #[case] suffix: &str, #[case] wide: bool, #[case] returns: ReturnStyle) {
+fn conventions_are_worked_out(
+    #[case] definitions: &[&str],
+    #[case] prefix: &str,
+    #[case] suffix: &str,
+    #[case] wide: bool,
+    #[case] returns: ReturnStyle,
+) {
     let run = check(&Scratch::new().tiny("sound.so", definitions), "--depth quick");
     assert!(run.status == 0 && run.report().findings.is_empty(), "{}{}", run.output, run.errors);
-    let expected = Convention { prefix: prefix.to_owned(), suffix: suffix.to_owned(), wide, returns, hides_errors: true };
-    assert_eq!(run.report().library.interfaces.iter().map(|interface| &interface.convention).collect::<Vec<_>>(), [&expected]);
-    assert!(run.report().symbols.contains(&format!("{prefix}zdotu{suffix}")) && run.report().absent.contains("dgemm"));
+    let expected = Convention {
+        prefix: prefix.to_owned(),
+        suffix: suffix.to_owned(),
+        wide,
+        returns,
+        hides_errors: true,
+    };
+    assert_eq!(
+        run.report()
+            .library
+            .interfaces
+            .iter()
+            .map(|interface| &interface.convention)
+            .collect::<Vec<_>>(),
+        [&expected]
+    );
+    assert!(
+        run.report().symbols.contains(&format!("{prefix}zdotu{suffix}"))
+            && run.report().absent.contains("dgemm")
+    );
 }
 
 #[test]
@@ -68,13 +104,19 @@ fn the_same_seed_gives_the_same_run_on_any_number_of_workers() {
 fn max_size_keeps_every_call_small() {
     let scratch = Scratch::new();
     let library = scratch.tiny("faulty.so", &["MISCHIEF=abort()"]);
-    assert_eq!([12, 13].map(|size| check(&library, &format!("--depth quick --max-size {size}")).status), [0, 1]);
+    assert_eq!(
+        [12, 13].map(|size| check(&library, &format!("--depth quick --max-size {size}")).status),
+        [0, 1]
+    );
 }
 
 #[test]
 fn a_sweep_says_under_which_values_a_fault_shows() {
     let scratch = Scratch::new();
-    let library = scratch.tiny("faulty.so", &[r#"MISCHIEF=if (getenv("CORE") && getenv("CORE")[0] == 'b') y[0] += 1"#]);
+    let library = scratch.tiny(
+        "faulty.so",
+        &[r#"MISCHIEF=if (getenv("CORE") && getenv("CORE")[0] == 'b') y[0] += 1"#],
+    );
     let run = check(&library, "--depth quick --routine daxpy --sweep CORE=a,b1,b2");
     let [fault] = run.faults()[..] else { panic!("{}", run.output) };
     assert!(fault.settings.iter().eq(["CORE=b1", "CORE=b2"]));
@@ -87,6 +129,14 @@ fn a_sweep_says_under_which_values_a_fault_shows() {
 fn an_instruction_that_the_cpu_lacks_is_no_fault() {
     let scratch = Scratch::new();
     // `femms` belongs to 3DNow!, which no current CPU has.
-    let run = check(&scratch.tiny("old.so", &[r#"MISCHIEF=__asm__(".byte 0x0f, 0x0e")"#]), "--depth quick");
-    assert!(run.status == 2 && run.errors.contains("this CPU cannot run"), "{}{}", run.output, run.errors);
+    let run = check(
+        &scratch.tiny("old.so", &[r#"MISCHIEF=__asm__(".byte 0x0f, 0x0e")"#]),
+        "--depth quick",
+    );
+    assert!(
+        run.status == 2 && run.errors.contains("this CPU cannot run"),
+        "{}{}",
+        run.output,
+        run.errors
+    );
 }

@@ -8,10 +8,18 @@ const HASWELL: &str = "OPENBLAS_CORETYPE=Haswell";
 
 fn is_found(library: &str, setting: &str, arguments: &str, kind: Symptom, sound: &str) {
     let mut command = command(Some(&real_library(library)), &format!("--routine {arguments}"));
-    let run = reported(command.env_remove("OPENBLAS_L2_SIZE").env_remove("OPENBLAS_CORETYPE").envs(setting.split_once('=')));
+    let run = reported(
+        command
+            .env_remove("OPENBLAS_L2_SIZE")
+            .env_remove("OPENBLAS_CORETYPE")
+            .envs(setting.split_once('=')),
+    );
     assert_eq!(run.status, 1, "{}{}", run.output, run.errors);
     let faults = run.faults();
-    let fault = faults.iter().find(|fault| fault.kind == kind).unwrap_or_else(|| panic!("no {kind} in {}", run.output));
+    let fault = faults
+        .iter()
+        .find(|fault| fault.kind == kind)
+        .unwrap_or_else(|| panic!("no {kind} in {}", run.output));
     let scratch = Scratch::new();
     let reproducer = scratch.reproducer(fault);
     assert!(!reproducer.passes_on(&real_library(library)), "{}", fault.message);
@@ -28,7 +36,13 @@ fn is_found(library: &str, setting: &str, arguments: &str, kind: Symptom, sound:
 #[case::atlas_dspmv("atlas", "", "dspmv", NanLeak, "netlib")]
 #[case::atlas_dgemm("atlas", "", "dgemm --depth full --max-size 9", Crash, "netlib")]
 #[ignore = "needs the libraries that .ci/libraries unpacks"]
-fn in_debian(#[case] library: &str, #[case] setting: &str, #[case] arguments: &str, #[case] kind: Symptom, #[case] sound: &str) {
+fn in_debian(
+    #[case] library: &str,
+    #[case] setting: &str,
+    #[case] arguments: &str,
+    #[case] kind: Symptom,
+    #[case] sound: &str,
+) {
     is_found(library, setting, arguments, kind, sound);
 }
 
@@ -38,7 +52,13 @@ fn in_debian(#[case] library: &str, #[case] setting: &str, #[case] arguments: &s
 #[case::drotmg("openblas-0.3.34", HASWELL, "drotmg", Hang, "netlib")]
 #[case::dtbmv("openblas-0.3.34", HASWELL, "dtbmv --depth full --threads 1", Crash, "netlib")]
 #[ignore = "needs the libraries that `.ci/libraries DIR all` unpacks"]
-fn in_conda_forge(#[case] library: &str, #[case] setting: &str, #[case] arguments: &str, #[case] kind: Symptom, #[case] sound: &str) {
+fn in_conda_forge(
+    #[case] library: &str,
+    #[case] setting: &str,
+    #[case] arguments: &str,
+    #[case] kind: Symptom,
+    #[case] sound: &str,
+) {
     is_found(library, setting, arguments, kind, sound);
 }
 
@@ -55,18 +75,36 @@ fn on_zen(#[case] setting: &str, #[case] kind: Symptom) {
 #[ignore = "needs the libraries that .ci/libraries unpacks"]
 fn a_sweep_in_debian_sets_apart_what_the_cpu_cannot_run() {
     // Only AMD's Bulldozer family has FMA4.
-    let run = crate::support::check(&real_library("openblas-0.3.21"), "--routine zgemv --depth quick --sweep OPENBLAS_CORETYPE=Bulldozer,Haswell");
-    let passes: Vec<_> = run.report().passes.iter().map(|pass| (pass.kernels.as_deref(), pass.not_run.is_some())).collect();
+    let run = crate::support::check(
+        &real_library("openblas-0.3.21"),
+        "--routine zgemv --depth quick --sweep OPENBLAS_CORETYPE=Bulldozer,Haswell",
+    );
+    let passes: Vec<_> = run
+        .report()
+        .passes
+        .iter()
+        .map(|pass| (pass.kernels.as_deref(), pass.not_run.is_some()))
+        .collect();
     assert_eq!(passes, [(Some("Bulldozer"), true), (Some("Haswell"), false)]);
-    assert!(!run.faults().is_empty() && run.faults().iter().all(|fault| fault.settings.iter().eq([HASWELL])));
+    assert!(
+        !run.faults().is_empty()
+            && run.faults().iter().all(|fault| fault.settings.iter().eq([HASWELL]))
+    );
 }
 
 #[test]
 #[ignore = "needs the libraries that .ci/libraries unpacks"]
 fn wide_integers_in_debian_are_recognised_under_the_usual_names() {
     for (library, wide) in [("netlib", false), ("netlib64", true)] {
-        let run = crate::support::check(&real_library(library), "--routine idamax,dgemv --depth quick");
+        let run =
+            crate::support::check(&real_library(library), "--routine idamax,dgemv --depth quick");
         assert_eq!(run.status, 0, "{}", run.output);
-        assert!(run.report().library.interfaces.iter().all(|interface| interface.convention.wide == wide));
+        assert!(
+            run.report()
+                .library
+                .interfaces
+                .iter()
+                .all(|interface| interface.convention.wide == wide)
+        );
     }
 }

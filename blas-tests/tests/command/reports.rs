@@ -5,13 +5,17 @@ use rstest::rstest;
 use std::process::Command;
 
 const WRONG: &str = "MISCHIEF=y[0] += 1";
-const WAIVER: &str = "[[waiver]]\nroutine = \"daxpy\"\nkind = \"wrong_result\"\nreason = \"known\"\n";
+const WAIVER: &str =
+    "[[waiver]]\nroutine = \"daxpy\"\nkind = \"wrong_result\"\nreason = \"known\"\n";
 
 #[test]
 fn written_waivers_pass_the_known_and_not_the_new() {
     let scratch = Scratch::new();
-    let (faulty, waivers) = (scratch.tiny("faulty.so", &[WRONG]), scratch.file("waivers.toml", "# ours\n"));
-    let with = |library, flag| reported(command(Some(library), &format!("--depth quick --{flag}")).arg(&waivers));
+    let (faulty, waivers) =
+        (scratch.tiny("faulty.so", &[WRONG]), scratch.file("waivers.toml", "# ours\n"));
+    let with = |library, flag| {
+        reported(command(Some(library), &format!("--depth quick --{flag}")).arg(&waivers))
+    };
     assert_eq!(with(&faulty, "write-waivers").status, 1);
     let written = std::fs::read_to_string(&waivers).unwrap();
     assert!(written.starts_with("# ours\n"));
@@ -19,13 +23,26 @@ fn written_waivers_pass_the_known_and_not_the_new() {
     assert_eq!(std::fs::read_to_string(&waivers).unwrap(), written);
 
     let known = with(&faulty, "waivers");
-    assert!(known.status == 0 && known.output.contains("1 waived") && known.report().stale_waivers.is_empty());
+    assert!(
+        known.status == 0
+            && known.output.contains("1 waived")
+            && known.report().stale_waivers.is_empty()
+    );
     let worse = scratch.tiny("worse.so", &["MISCHIEF=abort()"]);
     assert_eq!(with(&worse, "waivers").status, 1);
     let sound = scratch.tiny("sound.so", &[]);
     let fixed = with(&sound, "waivers");
-    assert!(fixed.status == 0 && fixed.output.contains("no longer match (1): daxpy wrong_result"), "{}", fixed.output);
-    assert!(reported(command(Some(&sound), "--depth quick --routine dswap --waivers").arg(&waivers)).report().stale_waivers.is_empty());
+    assert!(
+        fixed.status == 0 && fixed.output.contains("no longer match (1): daxpy wrong_result"),
+        "{}",
+        fixed.output
+    );
+    assert!(
+        reported(command(Some(&sound), "--depth quick --routine dswap --waivers").arg(&waivers))
+            .report()
+            .stale_waivers
+            .is_empty()
+    );
 }
 
 #[rstest]
@@ -40,7 +57,13 @@ fn written_waivers_pass_the_known_and_not_the_new() {
 #[case::later_format(format!("format = 2\n{WAIVER}"), 2)]
 fn waivers_as_people_write_them(#[case] text: String, #[case] status: i32) {
     let scratch = Scratch::new();
-    let run = Run::of(command(Some(&scratch.tiny("faulty.so", &[WRONG])), "--depth quick --max-size 13 --routine daxpy --waivers").arg(scratch.file("waivers.toml", text)));
+    let run = Run::of(
+        command(
+            Some(&scratch.tiny("faulty.so", &[WRONG])),
+            "--depth quick --max-size 13 --routine daxpy --waivers",
+        )
+        .arg(scratch.file("waivers.toml", text)),
+    );
     assert_eq!(run.status, status, "{}{}", run.output, run.errors);
 }
 
@@ -48,30 +71,55 @@ fn waivers_as_people_write_them(#[case] text: String, #[case] status: i32) {
 fn outside_text_stays_text() {
     const TEXT: &str = "<b>&'\" $(exit 9) */";
     let scratch = Scratch::new();
-    let library = scratch.tiny(&format!("{}.so", TEXT.replace('/', "")), &[r#"MISCHIEF=fputs("]]><x> \033[2J", stderr), exit(3)"#]);
+    let library = scratch.tiny(
+        &format!("{}.so", TEXT.replace('/', "")),
+        &[r#"MISCHIEF=fputs("]]><x> \033[2J", stderr), exit(3)"#],
+    );
     let mut command = command(Some(&library), "--depth quick --routine daxpy,dswap,dgemm --junit");
-    let run = reported(command.arg(scratch.path("report.xml")).arg("--reproducers").arg(scratch.path("bugs")).env("OPENBLAS_CORETYPE", TEXT));
+    let run = reported(
+        command
+            .arg(scratch.path("report.xml"))
+            .arg("--reproducers")
+            .arg(scratch.path("bugs"))
+            .env("OPENBLAS_CORETYPE", TEXT),
+    );
     assert!(!run.output.contains('\u{1b}'));
 
     let xml = std::fs::read_to_string(scratch.path("report.xml")).unwrap();
     let document = roxmltree::Document::parse(&xml).unwrap();
     let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
-    let outcomes: Vec<_> = cases.map(|case| (case.attribute("name").unwrap(), case.first_element_child().map(|outcome| outcome.tag_name().name()))).collect();
+    let outcomes: Vec<_> = cases
+        .map(|case| {
+            (
+                case.attribute("name").unwrap(),
+                case.first_element_child().map(|outcome| outcome.tag_name().name()),
+            )
+        })
+        .collect();
     assert_eq!(outcomes, [("daxpy", Some("failure")), ("dswap", None), ("dgemm", Some("skipped"))]);
-    assert!(document.descendants().any(|node| node.text().is_some_and(|text| text.contains("]]><x>"))));
+    assert!(
+        document.descendants().any(|node| node.text().is_some_and(|text| text.contains("]]><x>")))
+    );
 
     let fault = run.faults()[0];
     assert_eq!(run.report().library.variables["OPENBLAS_CORETYPE"], TEXT);
     assert_eq!(Run::of(Command::new("sh").arg("-c").arg(&fault.rerun)).status, 1);
-    assert_eq!(std::fs::read_to_string(scratch.path("bugs/fault-daxpy-exit.c")).ok(), fault.reproducer);
+    assert_eq!(
+        std::fs::read_to_string(scratch.path("bugs/fault-daxpy-exit.c")).ok(),
+        fault.reproducer
+    );
     assert!(!scratch.reproducer(fault).passes_on(&library));
 }
 
 #[test]
 fn files_of_format_1_still_open() {
     let stored = tests_folder().join("command/format-1");
-    let report: blas_core::check::Report = serde_json::from_slice(&std::fs::read(stored.join("report.json")).unwrap()).unwrap();
+    let report: blas_core::check::Report =
+        serde_json::from_slice(&std::fs::read(stored.join("report.json")).unwrap()).unwrap();
     assert_eq!((report.format, report.findings[0].symbol.as_str()), (1, "daxpy_"));
-    let run = check(&Scratch::new().tiny("faulty.so", &[WRONG]), &format!("--depth quick --waivers {}", stored.join("waivers.toml").display()));
+    let run = check(
+        &Scratch::new().tiny("faulty.so", &[WRONG]),
+        &format!("--depth quick --waivers {}", stored.join("waivers.toml").display()),
+    );
     assert_eq!((run.status, run.faults().len()), (0, 1));
 }

@@ -16,7 +16,8 @@ pub fn tests_folder() -> PathBuf {
 
 /// One of the real libraries that `.ci/libraries` unpacks.
 pub fn real_library(name: &str) -> PathBuf {
-    let folder = std::env::var_os("BLAS_LIBRARIES").expect("set BLAS_LIBRARIES to the folder that .ci/libraries filled");
+    let folder = std::env::var_os("BLAS_LIBRARIES")
+        .expect("set BLAS_LIBRARIES to the folder that .ci/libraries filled");
     std::path::absolute(folder).unwrap().join(format!("{name}.so"))
 }
 
@@ -46,13 +47,31 @@ impl Scratch {
     /// `tiny.c`, built with these definitions.
     pub fn tiny(&self, name: &str, definitions: &[&str]) -> PathBuf {
         let source = tests_folder().join("command/tiny.c");
-        succeed(Command::new("cc").args(["-shared", "-fPIC", "-O1"]).args(definitions.iter().map(|definition| format!("-D{definition}"))).arg(source).arg("-o").arg(self.path(name)).arg("-lm"));
+        succeed(
+            Command::new("cc")
+                .args(["-shared", "-fPIC", "-O1"])
+                .args(definitions.iter().map(|definition| format!("-D{definition}")))
+                .arg(source)
+                .arg("-o")
+                .arg(self.path(name))
+                .arg("-lm"),
+        );
         self.path(name)
     }
 
     pub fn reproducer(&self, finding: &Finding) -> Reproducer {
-        let source = self.file("repro.c", finding.reproducer.as_ref().expect("a finding in a CPU library has a reproducer"));
-        succeed(Command::new("cc").arg("-rdynamic").arg(source).arg("-o").arg(self.path("repro")).args(["-ldl", "-lm"]));
+        let source = self.file(
+            "repro.c",
+            finding.reproducer.as_ref().expect("a finding in a CPU library has a reproducer"),
+        );
+        succeed(
+            Command::new("cc")
+                .arg("-rdynamic")
+                .arg(source)
+                .arg("-o")
+                .arg(self.path("repro"))
+                .args(["-ldl", "-lm"]),
+        );
         Reproducer(self.path("repro"))
     }
 }
@@ -77,7 +96,12 @@ impl Run {
     pub fn of(command: &mut Command) -> Self {
         let Output { status, stdout, stderr } = command.output().unwrap();
         let [output, errors] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: status.code().expect("the command exits by itself"), output, errors, report: None }
+        Self {
+            status: status.code().expect("the command exits by itself"),
+            output,
+            errors,
+            report: None,
+        }
     }
 
     pub fn report(&self) -> &Report {
@@ -92,14 +116,19 @@ impl Run {
 /// `blas-tests check` with arguments that hold no spaces.
 pub fn command(library: Option<&Path>, arguments: &str) -> Command {
     let mut command = Command::new(PROGRAM);
-    command.arg("check").args(library.into_iter().flat_map(|path| [OsStr::new("--library"), path.as_os_str()])).args(arguments.split_whitespace());
+    command
+        .arg("check")
+        .args(library.into_iter().flat_map(|path| [OsStr::new("--library"), path.as_os_str()]))
+        .args(arguments.split_whitespace());
     command
 }
 
 pub fn reported(command: &mut Command) -> Run {
     let scratch = Scratch::new();
     let run = Run::of(command.arg("--json").arg(scratch.path("report.json")));
-    let report = std::fs::read(scratch.path("report.json")).ok().map(|json| serde_json::from_slice(&json).unwrap());
+    let report = std::fs::read(scratch.path("report.json"))
+        .ok()
+        .map(|json| serde_json::from_slice(&json).unwrap());
     Run { report, ..run }
 }
 
@@ -113,9 +142,19 @@ pub fn all_pass<T: Sync>(items: &[T], test: impl Fn(&T) -> Result<(), String> + 
     let next = || queue.lock().unwrap().next();
     std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| std::iter::from_fn(next).filter_map(|item| test(item).err()).for_each(|complaint| complaints.lock().unwrap().push(complaint)));
+            scope.spawn(|| {
+                std::iter::from_fn(next)
+                    .filter_map(|item| test(item).err())
+                    .for_each(|complaint| complaints.lock().unwrap().push(complaint))
+            });
         }
     });
     let complaints = complaints.into_inner().unwrap();
-    assert!(complaints.is_empty(), "{} of {} failed:\n{}", complaints.len(), items.len(), complaints.join("\n"));
+    assert!(
+        complaints.is_empty(),
+        "{} of {} failed:\n{}",
+        complaints.len(),
+        items.len(),
+        complaints.join("\n")
+    );
 }

@@ -17,6 +17,8 @@ use numbers::literal;
 use operand::Change;
 use std::collections::BTreeMap;
 
+const LARGEST_PAGE: usize = 64 << 10;
+
 pub fn reproducer(evidence: &Evidence, environment: &BTreeMap<String, String>) -> String {
     let (entry, last) = (&evidence.callee.entry, &evidence.cases[evidence.cases.len() - 1]);
     let Layout { rivals, repeats, .. } = last.layout;
@@ -24,7 +26,9 @@ pub fn reproducer(evidence: &Evidence, environment: &BTreeMap<String, String>) -
         last.problem.rivals(rivals).map(|problem| Case { problem, layout: last.layout });
     let cases: Vec<_> =
         evidence.cases[..evidence.cases.len() - 1].iter().cloned().chain(among_rivals).collect();
-    let calls: Vec<_> = cases.iter().filter_map(|case| statements(entry, case)).collect();
+    let (calls, extents): (Vec<_>, Vec<_>) =
+        cases.iter().filter_map(|case| statements(entry, case)).unzip();
+    let slot_bytes = extents.into_iter().fold(LARGEST_PAGE, usize::max).next_power_of_two();
 
     let mut source = format!(
         "/* {}: {}\n * with {}\n *\n * cc -rdynamic repro.c -ldl -lm && ./a.out LIBRARY\n * The exit status is 0 only if the library gets this right. The call is at the end. */\n",
@@ -32,7 +36,10 @@ pub fn reproducer(evidence: &Evidence, environment: &BTreeMap<String, String>) -
         in_comment(&evidence.failure.headline),
         last.show_arguments(entry.subject),
     );
-    source += &format!("#define FLOOD_BYTES {FLOOD_BYTES}\n{}\n", include_str!("support.c"));
+    source += &format!(
+        "#define FLOOD_BYTES {FLOOD_BYTES}\n#define SLOT_BYTES {slot_bytes}ul\n{}\n",
+        include_str!("support.c")
+    );
     source += &format!(
         "typedef {} blas_int;\n\nstatic void prepare(void) {{\n",
         if entry.wide { "int64_t" } else { "int" }
@@ -88,7 +95,8 @@ fn undecorated(entry: &Entry) -> String {
     )
 }
 
-fn statements(entry: &Entry, Case { problem, layout }: &Case) -> Option<String> {
+/// The body of the function that makes and checks one call, and the bytes of its largest operand.
+fn statements(entry: &Entry, Case { problem, layout }: &Case) -> Option<(String, usize)> {
     let (routine, prepared) =
         (entry.subject.routine, Prepared::new(entry.contract(), problem, layout)?);
     let mut call = Call::default();
@@ -109,7 +117,7 @@ fn statements(entry: &Entry, Case { problem, layout }: &Case) -> Option<String> 
             .iter()
             .filter(|(_, (output, _))| layout.home_of(*output) == param)
             .map(|(batch, (_, answer))| (*batch, Change::To(answer)));
-        text += &operand::declaration(operand.name, &call.buffers[param], free.chain(known));
+        text += &operand::declaration(operand.name, param, &call.buffers[param], free.chain(known));
     }
     text.extend(in_use().map(|(_, operand)| format!("    place(&{}_);\n", operand.name)));
     let is_error = prepared.verdict.is_error();
@@ -137,7 +145,7 @@ fn statements(entry: &Entry, Case { problem, layout }: &Case) -> Option<String> 
             .filter_map(|claim| claims::statement(claim, scope, &call));
         text.extend(statements.map(|statement| format!("    {statement}\n")));
     }
-    Some(text)
+    Some((text, in_use().map(|(param, _)| call.buffers[param].extent()).max()?))
 }
 
 fn invocation(entry: &Entry, call: &Call) -> String {

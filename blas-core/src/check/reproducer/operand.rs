@@ -16,6 +16,7 @@ pub enum Change<'a> {
 
 pub fn declaration<'a>(
     name: &str,
+    slot: usize,
     buffer: &Buffer,
     changes: impl Iterator<Item = (usize, Change<'a>)>,
 ) -> String {
@@ -57,7 +58,7 @@ pub fn declaration<'a>(
     let flags = ["0", "INPUT", "AT_END", "INPUT | AT_END"]
         [usize::from(!buffer.writable) + 2 * usize::from(buffer.edge == Edge::End)];
     text + &format!(
-        "    static struct operand {name}_ = {{\"{name}\", '{kind}', {flags}, {}, {:#x}, {fields}}};\n",
+        "    static struct operand {name}_ = {{\"{name}\", '{kind}', {slot}, {flags}, {}, {:#x}, {fields}}};\n",
         before.len(),
         buffer.poison
     )

@@ -20,7 +20,7 @@ enum { INPUT = 1, AT_END = 2, PASSED = 77 };
 struct operand {
     const char *name;
     char type; /* f float, d double, i int32_t, l int64_t */
-    int flags;
+    int slot, flags;
     size_t count;
     uint64_t poison;
     const double *before, *after, *bound;
@@ -62,12 +62,12 @@ static const double *expand(const double *from, size_t count) {
 }
 /* Puts the operand against an inaccessible page, read-only if it is an input. */
 static void place(struct operand *o) {
-    size_t guard = 1 << 26, bytes = offset(o, o->count), pages = (bytes + 0xffff) & ~(size_t)0xffff;
-    if (o->memory && o->flags & INPUT) return;
-    char *start = o->memory ? NULL : (char *)mmap(NULL, pages + 2 * guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) + guard;
-    if (start) {
-        if (mprotect(start, pages, PROT_READ | PROT_WRITE)) FAIL("cannot map %s", o->name);
-        o->memory = start + (o->flags & AT_END ? pages - bytes : 0);
+    static __thread char *slots[16];
+    size_t guard = 1 << 26;
+    if (!slots[o->slot]) slots[o->slot] = (char *)mmap(NULL, SLOT_BYTES + 2 * guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) + guard;
+    if (mprotect(slots[o->slot], SLOT_BYTES, PROT_READ | PROT_WRITE)) FAIL("cannot map %s", o->name);
+    if (!o->memory) {
+        o->memory = slots[o->slot] + (o->flags & AT_END ? SLOT_BYTES - offset(o, o->count) : 0);
         o->before = expand(o->before, o->count);
         if (!(o->flags & INPUT)) o->after = expand(o->after, o->count), o->bound = expand(o->bound, o->count), o->copy = malloc(8 * o->count + 1);
     }
@@ -75,7 +75,7 @@ static void place(struct operand *o) {
         put(o, i, o->before[i]);
         if (o->copy) memcpy(o->copy + 8 * i, at(o, i), width(o));
     }
-    if (o->flags & INPUT) mprotect(start, pages, PROT_READ);
+    if (o->flags & INPUT) mprotect(slots[o->slot], SLOT_BYTES, PROT_READ);
 }
 static void compare(const struct operand *o) {
     for (size_t i = 0; i < o->count; i++) {

@@ -100,7 +100,12 @@ fn write_files(arguments: &Check, report: &Report) -> Result<()> {
     {
         if let Some(source) = &finding.reproducer {
             files::replace(
-                &folder.join(format!("{}-{}-{}.c", finding.grade, finding.routine, finding.kind)),
+                &folder.join(format!(
+                    "{}-{}-{}.c",
+                    finding.grade,
+                    finding.symbol.replace('/', "_").trim_end_matches('_'),
+                    finding.kind
+                )),
                 source,
             )?;
         }

@@ -99,10 +99,10 @@ fn table(report: &Report, routines: &[&'static Routine]) -> Vec<String> {
         .iter()
         .filter(|finding| finding.waived.is_none() && finding.grade != Grade::Difference)
     {
-        match rows.iter_mut().find(|row| {
-            (routine_of(row[0]), row[0].kind, row[0].grade)
-                == (routine_of(finding), finding.kind, finding.grade)
-        }) {
+        let likeness = |finding: &Finding| {
+            (routine_of(finding), finding.kind, finding.grade, finding.in_batched_form)
+        };
+        match rows.iter_mut().find(|row| likeness(row[0]) == likeness(finding)) {
             Some(row) => row.push(finding),
             None => rows.push(vec![finding]),
         }
@@ -116,8 +116,9 @@ fn table(report: &Report, routines: &[&'static Routine]) -> Vec<String> {
             row[0].settings.iter().filter_map(|setting| Some(setting.split_once('=')?.1)).collect();
         let under =
             if is_everywhere { String::new() } else { format!("[{}] ", settings.join(", ")) };
+        let form = if row[0].in_batched_form { "batched: " } else { "" };
         clipped(format!(
-            "{:<8} {:<27} {under}{}",
+            "{:<8} {:<27} {under}{form}{}",
             row[0].grade.to_string(),
             names.join(" "),
             row[0].summary
