@@ -197,9 +197,9 @@ mod tests {
 
     #[test]
     fn formats_match_the_standard_library() {
-        assert_eq!(Format::F32.min_normal(), f32::MIN_POSITIVE.into());
+        assert_eq!(Format::F32.min_normal(), f64::from(f32::MIN_POSITIVE));
         assert_eq!(Format::F64.min_normal(), f64::MIN_POSITIVE);
-        assert_eq!(power_of_two(Format::F32.min_exponent()), f32::from_bits(1).into());
+        assert_eq!(power_of_two(Format::F32.min_exponent()), f64::from(f32::from_bits(1)));
         assert_eq!(power_of_two(Format::F64.min_exponent()), f64::from_bits(1));
         assert_eq!(Format::F64.unit_roundoff(), f64::EPSILON / 2.0);
         assert_eq!(Format::F32.nudge(-1.0, 1), -f64::from(1.0 + f32::EPSILON));

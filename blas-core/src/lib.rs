@@ -21,6 +21,8 @@ mod series;
 pub mod spec;
 pub mod suite;
 mod sys;
+#[cfg(test)]
+mod tests;
 
 pub use blas_macros::routine;
 pub use dialect::{Api, Convention, Dialect, Form, ReturnStyle};

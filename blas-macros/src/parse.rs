@@ -1,7 +1,7 @@
 //! Reads the outline of a spec. The pieces are left as tokens, so that a mistake in one does not
 //! hide those in the others.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Ident, Token};
 
@@ -91,15 +91,23 @@ fn with_hint(hint: &str) -> impl Fn(syn::Error) -> syn::Error {
 }
 
 /// Parses one piece, and on a mistake says what form it should have.
-pub fn piece<P: Parser>(parser: P, tokens: TokenStream, form: &str) -> syn::Result<P::Output> {
-    let last = tokens.clone().into_iter().last();
-    parser.parse2(tokens).map_err(|error| {
-        // At the end of the piece, syn would point at the whole macro call.
-        let span = last
-            .filter(|_| error.to_string().starts_with("unexpected end"))
-            .map_or(error.span(), |last| last.span());
-        with_hint(&format!("write it as `{form}`"))(syn::Error::new(span, error))
-    })
+pub fn piece<T>(
+    parser: impl FnOnce(ParseStream) -> syn::Result<T>,
+    tokens: TokenStream,
+    form: &str,
+) -> syn::Result<T> {
+    // A piece that ends too soon is blamed on the closing bracket, which is put at its last token.
+    let last = tokens.clone().into_iter().last().map_or_else(Span::call_site, |last| last.span());
+    let mut brackets = Group::new(Delimiter::Parenthesis, tokens);
+    brackets.set_span(last);
+    let inside = |input: ParseStream| {
+        let content;
+        syn::parenthesized!(content in input);
+        parser(&content)
+    };
+    inside
+        .parse2(TokenTree::from(brackets).into())
+        .map_err(with_hint(&format!("write it as `{form}`")))
 }
 
 fn is_punct(token: &TokenTree, character: char) -> bool {

@@ -144,6 +144,10 @@ impl Call {
         buffer.on_host = !layout.device_mode && entry.follows_pointer_mode(declared);
         buffer.edge = match place.edge {
             _ if buffer.on_host => Edge::Inside(0),
+            // On a device the next allocation may start there, and the two would look like an alias.
+            Edge::End if !entry.dialect.is_netlib() && buffer.storage.span() == 0 => {
+                Edge::Inside(0)
+            }
             // A device may load a complex number in one piece.
             Edge::Inside(offset) if !entry.dialect.is_netlib() => {
                 Edge::Inside(offset - offset % buffer.element.parts() as u8)

@@ -122,7 +122,7 @@ impl Storage {
 
     /// What a matrix's ld times its number of lines has beyond its span.
     pub fn last_padding(&self) -> usize {
-        (self.lines.cols * self.pitch).saturating_sub(self.span())
+        (self.lines.cols.max(1) * self.pitch).saturating_sub(self.span())
     }
 
     /// The same memory, for a walk that does not care which element is which.

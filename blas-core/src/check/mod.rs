@@ -183,7 +183,7 @@ fn empty_report(options: &Options) -> Report {
         library: LibraryRecord {
             file,
             cpu,
-            variables: pass::inherited_variables(),
+            variables: pass::inherited_variables(&options.target),
             ..LibraryRecord::default()
         },
         depth: options.effort.depth,

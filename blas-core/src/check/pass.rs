@@ -8,8 +8,7 @@ use std::time::Duration;
 
 const THREAD_VARIABLES: [&str; 4] =
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS"];
-const KERNEL_VARIABLES: [&str; 10] = [
-    "BLAS_DEVICE",
+const KERNEL_VARIABLES: [&str; 9] = [
     "BLIS_ARCH_TYPE",
     "BLIS_MODEL_TYPE",
     "FLEXIBLAS",
@@ -32,9 +31,12 @@ pub struct Pass {
     pub threads: usize,
 }
 
-pub fn inherited_variables() -> BTreeMap<String, String> {
-    KERNEL_VARIABLES
+pub fn inherited_variables(target: &Target) -> BTreeMap<String, String> {
+    let of_cpu_libraries =
+        if matches!(target, Target::File(_)) { &KERNEL_VARIABLES[..] } else { &[] };
+    of_cpu_libraries
         .iter()
+        .chain(&["BLAS_DEVICE"])
         .filter_map(|&name| Some((name.to_owned(), std::env::var(name).ok()?)))
         .collect()
 }
@@ -57,7 +59,7 @@ impl Pass {
                 .iter()
                 .map(|(name, value)| format!("{name}={value}"))
                 .chain((counts.len() > 1).then(|| format!("threads={threads}")));
-            let mut variables = inherited_variables();
+            let mut variables = inherited_variables(&options.target);
             variables.extend(swept.clone());
             Self { setting: words.collect::<Vec<_>>().join(" "), variables, threads }
         };

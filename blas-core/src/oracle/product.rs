@@ -4,6 +4,12 @@ use super::matrix::{Entries, Matrix, Planes};
 use super::number::{History, Number};
 use super::shape::Shape;
 
+/// A recursive product halves the inner size down to blocks of about this. At each level it may
+/// divide the running sum by the scalar and multiply it back, even if the level adds only zeros.
+const LEAST_BLOCK: usize = 16;
+/// The reciprocal and two products.
+const ROUNDINGS_PER_LEVEL: u32 = 3;
+
 pub fn product(left: &Matrix, right: &Matrix) -> Matrix {
     assert!(
         left.shape.cols == right.shape.rows,
@@ -92,5 +98,9 @@ fn bounded(left: &Matrix, right: &Matrix, shape: Shape) -> Entries {
             }
         }
     }
+    let levels = left.shape.transposed().height().div_ceil(LEAST_BLOCK).next_power_of_two().ilog2();
+    sum.iter_mut()
+        .filter(|number| !number.is_zero())
+        .for_each(|number| number.history.roundings += ROUNDINGS_PER_LEVEL * levels);
     Entries::Bounded(sum, format)
 }

@@ -42,11 +42,16 @@ pub fn params(spec: &Spec, problems: &mut Problems) -> Vec<Param> {
 fn classed(declared: &parse::Param, problems: &mut Problems) -> Param {
     let class = problems
         .keep(look_up(&declared.kind, "a kind of parameter", &KINDS))
-        .map_or(Class::Broken, |(class, _)| class);
+        .map(|(class, _)| class);
     let marks = [("out", Access::Out), ("inout", Access::InOut)];
-    let access = declared.access.as_ref().map_or(Access::In, |mark| {
-        problems.keep(look_up(mark, "a mark of access", &marks)).unwrap_or(Access::InOut)
-    });
+    let access = declared
+        .access
+        .as_ref()
+        .map_or(Some(Access::In), |mark| problems.keep(look_up(mark, "a mark of access", &marks)));
+    let (class, access) = (
+        class.filter(|_| access.is_some()).unwrap_or(Class::Broken),
+        access.unwrap_or(Access::InOut),
+    );
     match (class, access) {
         (Class::Choice(_) | Class::Size | Class::Indices, Access::Out | Access::InOut) => {
             problems.at(
