@@ -128,7 +128,7 @@ impl Buffer {
         let rank = match batch {
             _ if count == 1 => 0,
             _ if !scattered => batch,
-            _ if batch % 2 == 0 => count - 1 - batch / 2,
+            _ if batch.is_multiple_of(2) => count - 1 - batch / 2,
             _ => batch / 2,
         };
         self.lead + rank * (self.span + gap) * self.element.parts()

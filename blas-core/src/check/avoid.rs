@@ -19,7 +19,7 @@ enum Trait {
     Guarded(usize, Edge),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Avoidance(HashMap<Symptom, (usize, Vec<Trait>)>);
 
 impl Avoidance {
@@ -31,9 +31,8 @@ impl Avoidance {
     }
 
     pub fn skips(&self, callee: usize, problem: &Problem, layout: &Layout) -> bool {
-        let is_settled = |symptom: Symptom, deaths: usize| {
-            deaths >= if symptom == Symptom::Hang { 3 } else { 8 }
-        };
+        let is_settled =
+            |symptom: Symptom, deaths: usize| deaths >= if symptom.is_slow() { 3 } else { 8 };
         let mut settled = self
             .0
             .iter()

@@ -130,7 +130,7 @@ impl Shrinker<'_> {
                     weight(entry.subject, &case.problem) * u64::from(case.layout.repeats + 1) / 4
                 })
                 .sum::<u64>();
-            spent += if incident.failure.symptom == Symptom::Hang { HANG_COST } else { STEP_COST };
+            spent += if incident.failure.symptom.is_slow() { HANG_COST } else { STEP_COST };
             refuted = (first + incident.step.trial) % candidates.len();
             best = Evidence {
                 cases: vec![candidates.swap_remove(incident.step.trial)],

@@ -43,7 +43,7 @@ pub struct Supervisor<'a> {
 struct Follower<'a, 'b> {
     supervisor: Supervisor<'a>,
     series: (usize, &'a Series),
-    avoidance: &'a Avoidance,
+    avoidance: Avoidance,
     seen: Vec<Incident>,
     is_final: &'a dyn Fn(&Incident) -> bool,
     reporter: &'a mut Reporter<'b>,
@@ -73,6 +73,14 @@ impl Observer for Follower<'_, '_> {
     }
 
     fn failed(&mut self, step: Step, layout: &Layout, failure: Failure) -> ControlFlow<()> {
+        if failure.symptom.is_slow() {
+            self.avoidance.note(
+                failure.symptom,
+                step.callee,
+                &self.series.1.trials[step.trial].problem,
+                layout,
+            );
+        }
         let incident = self.supervisor.incident(self.series, step, layout, failure);
         self.has_stopped = (self.is_final)(&incident);
         if self.has_stopped || !self.seen.iter().any(|seen| seen.is_like(&incident)) {
@@ -121,7 +129,7 @@ impl Supervisor<'_> {
             let make_calls = |reporter: &mut Reporter| {
                 let mut runner = Runner::new(self.library);
                 for (place, series) in all.iter().enumerate().skip(first_series) {
-                    let (avoidance, seen) = (&avoidances[place], seen.clone());
+                    let (avoidance, seen) = (avoidances[place].clone(), seen.clone());
                     let mut follower = Follower {
                         supervisor: *self,
                         series: (place, series),

@@ -45,7 +45,7 @@ impl<'a> Filler<'a> {
             }
             // What is updated is always scaled, so there must be cases that scale nothing else.
             _ if subject.routine.params.iter().any(|param| param.access == Access::InOut)
-                && seed % 3 == 0 =>
+                && seed.is_multiple_of(3) =>
             {
                 None
             }

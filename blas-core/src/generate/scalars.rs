@@ -31,7 +31,7 @@ pub fn draw(element: Element, integers: bool, zeros: u8, rng: &mut Rng) -> Compl
             Complex64::new(re, im)
         }
         (_, false, false) => mantissa().into(),
-        (_, false, true) if roll % 8 == 0 => mantissa().into(),
+        (_, false, true) if roll.is_multiple_of(8) => mantissa().into(),
         (_, false, true) => Complex64::new(mantissa(), mantissa()),
     }
 }

@@ -55,6 +55,11 @@ pub enum Symptom {
 }
 
 impl Symptom {
+    /// Whether each case of it may have to be waited for: a kernel can fail by looping.
+    pub fn is_slow(self) -> bool {
+        matches!(self, Self::Hang | Self::KernelFailure)
+    }
+
     /// Whether the call went as it should, but for the numbers that it gave.
     pub fn is_about_values(self) -> bool {
         matches!(self, Self::WrongResult | Self::NanLeak | Self::Range | Self::SpecialValue)

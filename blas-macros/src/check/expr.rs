@@ -20,10 +20,11 @@ pub enum Context {
     Outputs,
 }
 
-type Fits = fn(&Param) -> bool;
+/// A description of some parameters, and the test for them.
+type Fitting = (&'static str, fn(&Param) -> bool);
 
 /// The tests that take a list: of parameters that fit, or with `None` of numbers.
-const TESTS: [(&str, (&str, Option<(&str, Fits)>)); 7] = [
+const TESTS: [(&str, (&str, Option<Fitting>)); 7] = [
     ("unknown", ("Unknown", Some(("a choice", |param| matches!(param.class, Class::Choice(_)))))),
     ("short", ("Short", Some(("a matrix with an ld", |param| param.step == Some("ld"))))),
     ("null", ("Null", Some(("an operand", |param| param.class.is_operand())))),

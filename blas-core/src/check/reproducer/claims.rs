@@ -42,19 +42,15 @@ pub fn statement(claim: &Expr, scope: Scope, call: &Call) -> Option<String> {
 }
 
 fn term(expr: &Expr, scope: Scope, call: &Call) -> Option<Term> {
-    if !expr.parts().iter().any(|part| matches!(part, Expr::New(_))) {
-        if let Expr::Arg(_) | Expr::Number(_) | Expr::Entry(..) = expr {
-            let value = scope.number(expr)?.value();
-            return Some(Term {
-                value: format!("CMPLXL({}, {})", literal(value.re), literal(value.im)),
-                magnitude: format!("(long double){}", literal(value.l1_norm())),
-            });
-        }
-    }
     let inner = |inner| term(inner, scope, call);
     Some(match *expr {
         Expr::New(param) => output(param, 0, scope, call),
         Expr::Entry(&Expr::New(param), row, col) => output(param, 2 * col + row, scope, call),
+        Expr::Arg(_) | Expr::Number(_) | Expr::Entry(..) => {
+            let input = scope.number(expr)?.value();
+            let value = format!("CMPLXL({}, {})", literal(input.re), literal(input.im));
+            Term { value, magnitude: format!("(long double){}", literal(input.l1_norm())) }
+        }
         Expr::Unary(operator, operand) => {
             let Term { value, magnitude } = inner(operand)?;
             let value = match operator {
