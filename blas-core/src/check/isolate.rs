@@ -162,10 +162,16 @@ impl Death {
 
     /// Whether the library is to blame, rather than the system's lack of memory or a user's signal.
     pub fn is_own_doing(&self) -> bool {
-        !matches!(
-            self.cause,
-            Cause::Ended(Exit::Signal(libc::SIGKILL | libc::SIGINT | libc::SIGTERM | libc::SIGHUP))
-        )
+        match self.cause {
+            Cause::Ended(Exit::Signal(
+                libc::SIGKILL | libc::SIGINT | libc::SIGTERM | libc::SIGHUP,
+            )) => false,
+            // This is how Rust reports that an allocation of the engine's failed.
+            _ => {
+                Watch::current().call_in_progress().is_some()
+                    || !self.printed.contains("memory allocation of")
+            }
+        }
     }
 
     /// What the library did. A stray access is blamed on one of the subject's operands.

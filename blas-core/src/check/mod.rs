@@ -234,14 +234,14 @@ fn add_pass(report: &mut Report, pass: &Pass, survey: Survey, units: Vec<UnitRep
     report.library.version = report.library.version.take().or(survey.version);
     report.library.interfaces = survey.interfaces;
     for unit in units {
-        if unit.symbols.is_empty() {
-            report.absent.insert(unit.routine);
+        if unit.judged == 0 {
+            report.absent.extend(unit.is_absent.then_some(unit.routine));
             continue;
         }
         report.calls += unit.computed;
         report.other_calls += unit.judged - unit.computed;
         report.skipped_calls += unit.skipped;
-        report.symbols.extend(unit.symbols.into_iter().filter(|_| unit.judged > 0));
+        report.symbols.extend(unit.symbols);
         unit.findings.into_iter().for_each(|finding| finding.add_to(&mut report.findings));
         match report.routines.iter_mut().find(|known| known.name == unit.routine) {
             Some(known) => {

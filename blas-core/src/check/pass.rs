@@ -8,7 +8,7 @@ use std::time::Duration;
 
 const THREAD_VARIABLES: [&str; 4] =
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS"];
-const KERNEL_VARIABLES: [&str; 9] = [
+pub const KERNEL_VARIABLES: [&str; 9] = [
     "BLIS_ARCH_TYPE",
     "BLIS_MODEL_TYPE",
     "FLEXIBLAS",

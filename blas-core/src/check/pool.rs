@@ -5,7 +5,7 @@ use super::isolate::{Reporter, drain, run_to_the_end};
 use super::options::Options;
 use super::pass::Pass;
 use super::unit::{Unit, UnitReport};
-use crate::generate::Family;
+use crate::generate::{Depth, Family, MEMORY_CAP};
 use crate::spec::Subject;
 use crate::sys::{self, Child, Watch};
 use crate::{Error, Result};
@@ -27,6 +27,14 @@ pub fn tasks(options: &Options, mut subjects: Vec<Subject>) -> Vec<(Subject, Vec
     groups
         .flat_map(|families| subjects.iter().map(move |&subject| (subject, families.clone())))
         .collect()
+}
+
+/// At full depth each worker may take the whole memory cap.
+fn workers_that_fit(options: &Options) -> usize {
+    if options.effort.depth < Depth::Full {
+        return usize::MAX;
+    }
+    (sys::physical_memory() / MEMORY_CAP).max(1) as usize
 }
 
 /// Each worker loads the library and makes no call itself: its children do.
@@ -63,7 +71,9 @@ pub fn run(
     };
     let captures_output = pass.patience(options, false).captures_output;
     let start = |_| Child::fork(captures_output, |sender| run_to_the_end(sender, work));
-    let mut workers = (0..options.jobs.min(tasks.len())).map(start).collect::<Result<Vec<_>>>()?;
+    let mut workers = (0..options.jobs.min(tasks.len()).min(workers_that_fit(options)))
+        .map(start)
+        .collect::<Result<Vec<_>>>()?;
     while !workers.is_empty() {
         sys::wait_for_any(&workers, Duration::from_secs(1));
         let mut still_working = Vec::new();

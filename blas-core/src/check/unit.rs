@@ -25,7 +25,7 @@ use std::time::Instant;
 pub struct UnitReport {
     pub routine: String,
     pub families: Vec<Family>,
-    /// Empty if the library lacks the routine.
+    pub is_absent: bool,
     pub symbols: BTreeSet<String>,
     pub judged: u64,
     pub computed: u64,
@@ -57,6 +57,7 @@ impl Unit<'_> {
             .iter()
             .flat_map(|interface| interface.callees(self.library, self.subject))
             .collect();
+        let is_absent = callees.is_empty();
         callees.retain(|callee| {
             self.options.symbol.as_ref().is_none_or(|symbol| *symbol == callee.entry.symbol)
         });
@@ -79,8 +80,13 @@ impl Unit<'_> {
         let [judged, computed, skipped] = counters.map(|counter| counter.load(Relaxed));
         Ok(UnitReport {
             routine: self.subject.name().to_owned(),
+            is_absent,
             families: self.families.to_vec(),
-            symbols: callees.into_iter().map(|callee| callee.entry.symbol).collect(),
+            symbols: all
+                .iter()
+                .flat_map(|series| &series.callees)
+                .map(|callee| callee.entry.symbol.clone())
+                .collect(),
             findings: if outcome.lacks_instruction {
                 Vec::new()
             } else {

@@ -3,6 +3,7 @@
 mod edit;
 mod effort;
 mod layouts;
+mod options;
 mod probes;
 mod regions;
 mod scalars;
@@ -11,8 +12,8 @@ mod weight;
 
 pub use effort::{Depth, Effort};
 pub use layouts::{Layouts, Variation};
+pub use options::valid_options;
 pub use probes::witnesses;
-pub use sweep::valid_options;
 pub use weight::{MEMORY_CAP, fits_in_memory, weight};
 
 use crate::case::{Case, Problem};

@@ -13,8 +13,8 @@ const REMAINDERS: usize = 64;
 /// The sizes of [`Region::Long`].
 const LONG: usize = 512;
 const BROAD: usize = 64;
-/// Past the fixed buffers of common libraries, for doubles and for floats.
-pub const VAST: [usize; 2] = [40_000_003, 21_000_007];
+/// Past the 128 MiB of a common fixed buffer, for elements of 4, 8 and 16 bytes.
+pub const VAST: [usize; 3] = [40_000_003, 21_000_007, 10_500_001];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Region {

@@ -5,15 +5,17 @@ use crate::contract::Scope;
 use crate::spec::{Structure, Subject};
 
 /// The most memory that one problem may take in one worker.
-pub const MEMORY_CAP: u64 = 4 << 30;
+pub const MEMORY_CAP: u64 = 8 << 30;
 
 /// The real operations that a library and the exact oracle get through while one part is staged.
 const FLOPS_PER_UNIT: f64 = 24.0;
 /// The operations per output that are left when sums are thinned.
 const THINNED_FLOPS: f64 = 16.0;
-/// The oracle's copies of a part, and those in the images and the library's memory.
-const BYTES_PER_PART: f64 = 40.0;
-/// The same for an element that carries a bound.
+/// The oracle's copies of a part.
+const BYTES_PER_PART: f64 = 50.0;
+/// Its copies in the images and the library's memory, with gaps.
+const COPIES_PER_PART: f64 = 8.0;
+/// The oracle's copies of an element that carries a bound.
 const BYTES_PER_BOUNDED: f64 = 200.0;
 
 struct Sizes {
@@ -70,5 +72,7 @@ pub fn weight(subject: Subject, problem: &Problem) -> u64 {
 
 pub fn fits_in_memory(subject: Subject, problem: &Problem) -> bool {
     let Sizes { parts, bounded, .. } = sizes(subject, problem);
-    parts * BYTES_PER_PART + bounded * BYTES_PER_BOUNDED <= MEMORY_CAP as f64
+    let per_part =
+        BYTES_PER_PART + COPIES_PER_PART * subject.precision.types[0].part_bytes() as f64;
+    parts * per_part + bounded * BYTES_PER_BOUNDED <= MEMORY_CAP as f64
 }

@@ -21,12 +21,16 @@ pub fn check(
     };
     if let Some(fault) = &reply.device_fault {
         let is_write = fault.message.contains(" wrote ") && !fault.message.contains(" read ");
-        let stray = fault.address.and_then(|address| {
+        // Inside an operand, a device faults only on a misaligned access.
+        let outside = fault
+            .address
+            .filter(|address| !call.extents.iter().any(|extent| extent.contains(address)));
+        let stray = outside.and_then(|address| {
             Failure::stray_access(entry.subject, &call.extents, address, is_write)
         });
         return Some(
             stray
-                .unwrap_or_else(|| Failure::new(Symptom::KernelFailure, "a kernel fails"))
+                .unwrap_or_else(|| Failure::new(Symptom::KernelFailure, "fails on the device"))
                 .with("device", &fault.message),
         );
     } else if let Some((before, after)) = reply.fp_mode_change {

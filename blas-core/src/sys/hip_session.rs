@@ -73,7 +73,16 @@ impl<'a> HipSession<'a> {
             // SAFETY: the stream is this session's. Waiting, even after an error, ends every copy
             // that uses `call` or `tables`.
             let waited = unsafe { self.hip.call(self.wait, &[self.stream]) };
-            let status = status?;
+            let status = match status {
+                // The same call has been made without a graph, so the library is what broke the capture.
+                Err(error) if captured => {
+                    return Ok(Reply {
+                        device_fault: Some(self.hip.fault(error.0)),
+                        ..Reply::default()
+                    });
+                }
+                status => status?,
+            };
             let failure = waited
                 .err()
                 .map(|error| error.0)

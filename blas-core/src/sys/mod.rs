@@ -27,7 +27,8 @@ pub use host_session::HostSession;
 pub use inquiry::{describe, intercept_errors};
 pub use library::{Library, Lookup};
 pub use process::{
-    Child, Exit, Sender, keep_freed_memory, set_variables, shared_counter, wait_for_any,
+    Child, Exit, Sender, keep_freed_memory, physical_memory, set_variables, shared_counter,
+    wait_for_any,
 };
 pub use signals::record_faults;
 pub use watch::Watch;

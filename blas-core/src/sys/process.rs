@@ -64,8 +64,7 @@ impl Child {
             if std::os::unix::process::parent_id() != parent {
                 libc::_exit(1);
             }
-            // Crashes are expected, and a core dump of each would take far longer than the tests.
-            libc::prctl(libc::PR_SET_DUMPABLE, 0);
+
             if capture {
                 libc::dup2(printer.as_raw_fd(), libc::STDOUT_FILENO);
                 libc::dup2(printer.as_raw_fd(), libc::STDERR_FILENO);
@@ -109,11 +108,11 @@ impl Child {
         Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
     }
 
-    /// Whether its main thread waits, as opposed to running or queueing for a CPU.
+    /// Whether its main thread waits or has ended, as opposed to running or queueing for a CPU.
     pub fn is_asleep(&self) -> bool {
         let status =
             std::fs::read_to_string(format!("/proc/{}/stat", self.pid)).unwrap_or_default();
-        status.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with('S'))
+        status.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with(['S', 'Z']))
     }
 
     /// Kills it if it still runs. A process that is already ending keeps its own cause.
@@ -201,6 +200,14 @@ pub fn set_variables<'a>(variables: impl Iterator<Item = (&'a String, &'a String
     for (name, value) in variables {
         // SAFETY: a process has one thread after a fork.
         unsafe { std::env::set_var(name, value) };
+    }
+}
+
+/// The machine's memory in bytes.
+pub fn physical_memory() -> u64 {
+    // SAFETY: only asks.
+    unsafe {
+        libc::sysconf(libc::_SC_PHYS_PAGES).max(0) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64
     }
 }
 

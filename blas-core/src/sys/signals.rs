@@ -6,7 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// From now on, a fatal memory access or instruction is noted in the [`Watch`] before it kills.
 pub fn record_faults() {
-    for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL] {
+    for signal in
+        [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGFPE, libc::SIGTRAP]
+    {
         // SAFETY: all zeros is a valid `sigaction`, and the handler does only what a handler may.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
@@ -26,9 +28,11 @@ extern "C" fn note(signal: i32, info: *mut libc::siginfo_t, context: *mut c_void
             Watch::current()
                 .lacks_instruction
                 .store(!is_deliberate_trap(address.cast::<[u8; 2]>().read()), Relaxed);
-        } else if is_from_cpu {
+        } else if is_from_cpu && [libc::SIGSEGV, libc::SIGBUS].contains(&signal) {
             Watch::current().note_fault(address.addr(), is_write(&*context.cast()));
         }
+        // Crashes are expected, and a core dump of each would take far longer than the tests.
+        libc::prctl(libc::PR_SET_DUMPABLE, 0);
         libc::raise(signal);
     }
 }

@@ -78,6 +78,7 @@ impl Watch {
     /// Forgets the call that a dead process was in.
     pub fn reset(&self) {
         self.crossings.store(self.crossings.load(Relaxed).next_multiple_of(2), Relaxed);
+        self.begin([usize::MAX; 4], 0);
         self.fault_address.store(0, Relaxed);
         self.lacks_instruction.store(false, Relaxed);
         self.show_extents(&Extents::default());

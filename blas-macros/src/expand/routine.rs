@@ -1,7 +1,7 @@
 //! Writes the routine's model.
 
 use crate::model::{Access, Class, LETTERS, Netlib, Oracle, Param, Precision, Routine};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
 pub fn model(routine: &Routine) -> TokenStream {
@@ -75,11 +75,13 @@ fn precision(Precision { name, label, types }: &Precision) -> TokenStream {
 
 /// The author's statements, with every parameter in scope and `new` to collect the outputs.
 fn reference(params: &[Param], statements: &TokenStream) -> TokenStream {
+    // Out of reach of a parameter that has the same name.
+    let frame = Ident::new("frame", Span::mixed_site());
     let bindings =
         params.iter().enumerate().map(|(place, Param { name, class, .. })| match class {
-            Class::Size => quote!(let #name = frame.size(#place);),
-            Class::Choice(_) => quote!(let #name = frame.letter(#place);),
-            _ => quote!(let #name = frame.array(#place);),
+            Class::Size => quote!(let #name = #frame.size(#place);),
+            Class::Choice(_) => quote!(let #name = #frame.letter(#place);),
+            _ => quote!(let #name = #frame.array(#place);),
         });
     let outputs: Vec<_> =
         params.iter().filter(|param| param.access != Access::In).map(|param| &param.name).collect();
@@ -87,7 +89,7 @@ fn reference(params: &[Param], statements: &TokenStream) -> TokenStream {
     quote! {
         Oracle::Reference({
             #[allow(unused)]
-            fn reference<'a>(frame: &::blas_core::Frame<'a>) -> Vec<::blas_core::Array<'a>> {
+            fn reference<'a>(#frame: &::blas_core::Frame<'a>) -> Vec<::blas_core::Array<'a>> {
                 use ::blas_core::Number;
                 #(const #letters: Letter = Letter::#letters;)*
                 struct New<'a> {

@@ -64,7 +64,7 @@ fn in_conda_forge(
 
 /// `tests/planted` has the same two faults for other CPUs.
 #[rstest]
-#[case::large_dgemm("", Crash)]
+#[case::large_dgemm(HASWELL, Crash)]
 #[case::zero_alpha("OPENBLAS_CORETYPE=SkylakeX", NanLeak)]
 #[ignore = "needs `.ci/libraries DIR all`, and an AMD Zen 4 or 5"]
 fn on_zen(#[case] setting: &str, #[case] kind: Symptom) {

@@ -3,6 +3,7 @@
 mod backend_faults;
 mod bundled;
 mod errors;
+mod examined;
 mod findings;
 mod known_bugs;
 mod planted;

@@ -5,6 +5,7 @@ mod numbers;
 mod operand;
 
 use super::isolate::FLOOD_BYTES;
+use super::pass::KERNEL_VARIABLES;
 use super::shrink::Evidence;
 use crate::call::Call;
 use crate::case::{Case, Layout};
@@ -49,6 +50,8 @@ pub fn reproducer(evidence: &Evidence, environment: &BTreeMap<String, String>) -
         string(&entry.symbol),
         string(&undecorated(entry))
     );
+    let unset = KERNEL_VARIABLES.iter().filter(|&&name| !environment.contains_key(name));
+    source.extend(unset.map(|name| format!("    unsetenv({});\n", string(name))));
     source.extend(
         environment
             .iter()
