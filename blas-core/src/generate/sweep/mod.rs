@@ -107,10 +107,10 @@ impl Sweep<'_> {
         let shares_a_kernel = self.entry.form != Form::Plain
             && !matches!(self.family, Family::Batched | Family::Strided);
         let of_routine = if self.entry.subject.routine.has_matrix() { 1.0 } else { 0.4 };
-        (self.allowance.budget as f64
-            * of_family
-            * of_routine
-            * if shares_a_kernel { 0.3 } else { 1.0 }) as u64
+        // A CPU library's batched forms loop over its plain one.
+        let is_a_loop = self.entry.form != Form::Plain && self.entry.dialect.is_netlib();
+        let of_form = if shares_a_kernel { 0.3 } else { 1.0 } * if is_a_loop { 0.25 } else { 1.0 };
+        (self.allowance.budget as f64 * of_family * of_routine * of_form) as u64
     }
 
     /// Goes from the cheapest region to the dearest, so that what one leaves goes to those that need it.
@@ -150,7 +150,13 @@ impl Sweep<'_> {
 
     /// At most `most` trials, and at least one unless the region's problems are too heavy.
     fn fill(&mut self, region: Region, budget: u64, most: usize) -> Vec<Trial> {
-        let heaviest = self.allowance.heaviest / if self.family == Family::Values { 1 } else { 4 };
+        let heaviest = match self.family {
+            Family::Values => self.allowance.heaviest,
+            _ if self.entry.form != Form::Plain && self.entry.dialect.is_netlib() => {
+                self.allowance.heaviest / 32
+            }
+            _ => self.allowance.heaviest / 4,
+        };
         // A device orders its blocks anew in each launch, but not every sum shows that in its bits.
         let least = if self.family == Family::Repeatability && !self.entry.dialect.is_netlib() {
             4
