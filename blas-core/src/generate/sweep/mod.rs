@@ -158,11 +158,8 @@ impl Sweep<'_> {
             _ => self.allowance.heaviest / 4,
         };
         // A device orders its blocks anew in each launch, but not every sum shows that in its bits.
-        let least = if self.family == Family::Repeatability && !self.entry.dialect.is_netlib() {
-            4
-        } else {
-            1
-        };
+        let is_plain_hip = self.entry.form == Form::Plain && !self.entry.dialect.is_netlib();
+        let least = if self.family == Family::Repeatability && is_plain_hip { 4 } else { 1 };
         let (mut trials, mut spent, mut refused) = (Vec::new(), 0, 0);
         self.rng.shuffle(&mut self.options);
         self.rng.shuffle(&mut self.data);

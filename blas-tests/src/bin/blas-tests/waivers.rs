@@ -98,7 +98,8 @@ impl Waivers {
                     || report.routines.iter().any(|routine| routine.name == *name)
             };
             if !is_used && (named.is_empty() || named.iter().any(was_looked_for)) {
-                report.stale_waivers.push(format!("{} {}", waiver.routine, waiver.kind));
+                let cause = if named.is_empty() { " (no routine has this name)" } else { "" };
+                report.stale_waivers.push(format!("{} {}{cause}", waiver.routine, waiver.kind));
             }
         }
     }
