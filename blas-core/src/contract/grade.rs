@@ -1,7 +1,7 @@
 //! How much it weighs when a library breaks a rule.
 
 use super::Scope;
-use crate::case::{Data, Layout, Problem, Setting};
+use crate::case::{Data, Layout, Problem};
 use crate::dialect::{Dialect, Entry, Form, Role};
 use crate::judge::{Failure, Symptom};
 use crate::spec::{Caveat, Grade, Topic};
@@ -48,6 +48,14 @@ fn netlib_grade(entry: &Entry, problem: &Problem, layout: &Layout, failure: &Fai
         contract.subject.routine.params[param].matrix().is_some()
             && !Scope { ld_is_positive: false, ..scope }.is_short(param)
     };
+    let has_nothing_to_do = || {
+        contract
+            .subject
+            .routine
+            .rules
+            .iter()
+            .any(|rule| !rule.outcome.is_error() && scope.is_true(&rule.when))
+    };
     let is_cblas = contract.dialect == Dialect::Cblas;
     match failure.symptom {
         // Ending the process is one way to report an error.
@@ -61,9 +69,7 @@ fn netlib_grade(entry: &Entry, problem: &Problem, layout: &Layout, failure: &Fai
         _ if is_cblas && failure.after_complaint => Grade::Difference,
         // No standard says what the batched forms refuse, or that CBLAS checks a call with nothing to do.
         _ if entry.form != Form::Plain => Grade::Warning,
-        Symptom::Accepted if is_cblas && problem.settings.contains(&Setting::Int(0)) => {
-            Grade::Warning
-        }
+        Symptom::Accepted if is_cblas && has_nothing_to_do() => Grade::Warning,
         _ => Grade::Fault,
     }
 }

@@ -1,5 +1,6 @@
 //! Checks that a call wrote nothing but the elements of its outputs.
 
+use super::outputs::hex;
 use super::{Failure, Symptom};
 use crate::call::{Buffer, Storage};
 use crate::spec::{Kind, Param};
@@ -58,7 +59,9 @@ pub fn stray_write(buffer: &Buffer, name: &str) -> Option<Failure> {
     let failure = Failure::new(Symptom::StrayWrite, headline)
         .with("at", format!("element {offset} of {last}, counting the gaps"));
     let part = byte / element.part_bytes();
-    let [was, now] = [&buffer.before, &buffer.after]
-        .map(|image| element.real().show(image.get(element.real(), part)));
+    let [was, now] = [&buffer.before, &buffer.after].map(|image| {
+        let bits = &image.bytes()[part * element.part_bytes()..][..element.part_bytes()];
+        format!("{}  ({})", element.real().show(image.get(element.real(), part)), hex(bits))
+    });
     Some(failure.with("was", was).with("now", now))
 }

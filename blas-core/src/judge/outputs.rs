@@ -121,9 +121,9 @@ pub fn explain<'a>(
     let width = expected.len().max(actual.len());
     let note = if is_unwritten { ", as before the call" } else { "" };
     failure =
-        failure.with("expected", format!("{expected:<width$}  ({})", hex(element, miss.expected)));
+        failure.with("expected", format!("{expected:<width$}  ({})", bits(element, miss.expected)));
     failure =
-        failure.with("actual", format!("{actual:<width$}  ({}){note}", hex(element, miss.actual)));
+        failure.with("actual", format!("{actual:<width$}  ({}){note}", bits(element, miss.actual)));
     if miss.error.is_finite() && !element.is_integer() {
         let allowed =
             if miss.allowed == 0.0 { "0".to_owned() } else { format!("{:.1e}", miss.allowed) };
@@ -141,14 +141,17 @@ fn position(output: &Param, problem: &Problem, batch: usize, row: usize, col: us
     }
 }
 
-fn hex(element: Element, value: Complex64) -> String {
-    let bits = |part: f64| -> String {
-        with_part!(element, P => bytemuck::bytes_of(&P::from_f64(part)).iter().rev().map(|byte| format!("{byte:02x}")).collect())
-    };
-    let parts: Vec<_> = [value.re, value.im]
+fn bits(element: Element, value: Complex64) -> String {
+    let of_part = |part: f64| with_part!(element, P => hex(bytemuck::bytes_of(&P::from_f64(part))));
+    [value.re, value.im]
         .into_iter()
         .take(element.parts())
-        .map(|part| format!("0x{}", bits(part)))
-        .collect();
-    parts.join(" ")
+        .map(of_part)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// The bytes of one part, as a hexadecimal number.
+pub fn hex(part: &[u8]) -> String {
+    part.iter().rev().fold("0x".to_owned(), |text, byte| format!("{text}{byte:02x}"))
 }

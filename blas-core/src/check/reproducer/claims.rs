@@ -25,7 +25,7 @@ pub fn statement(claim: &Expr, scope: Scope, call: &Call) -> Option<String> {
     };
     let after: Vec<_> = (0..scope.subject.routine.params.len()).map(stand_in).collect();
     let steps = |side| Some(Scope { after: &after, ..scope }.number(side)?.history.steps());
-    let tolerance = literal(gamma(steps(left)?.max(steps(right)?), format));
+    let gammas = [steps(left)?, steps(right)?].map(|steps| literal(gamma(steps, format)));
     let (left, right) = (term(left, scope, call)?, term(right, scope, call)?);
     let gap = format!("({} - {})", left.value, right.value);
     let excess = match relation {
@@ -33,11 +33,14 @@ pub fn statement(claim: &Expr, scope: Scope, call: &Call) -> Option<String> {
         Binary::Le => format!("creall{gap}"),
         _ => format!("-creall{gap}"),
     };
-    let (text, floor) =
-        (claim.show(scope.subject.routine.params), literal(crate::oracle::underflow_floor(format)));
+    let floor = literal(crate::oracle::underflow_floor(format));
+    let allowed = format!(
+        "{} * ({} + {floor}) + {} * ({} + {floor})",
+        gammas[0], left.magnitude, gammas[1], right.magnitude
+    );
+    let text = claim.show(scope.subject.routine.params);
     Some(format!(
-        "if (!({excess} <= {tolerance} * ({} + {} + {floor}) && isfinite(cabsl{gap})))\n        FAIL(\"{text} does not hold\");",
-        left.magnitude, right.magnitude
+        "if (!({excess} <= {allowed} && isfinite(cabsl{gap})))\n        FAIL(\"{text} does not hold\");"
     ))
 }
 
