@@ -19,7 +19,6 @@ pub use interface::Interface;
 pub use options::{Options, Target, select};
 pub use report::{FORMAT, Finding, LibraryRecord, PassRecord, Report, RoutineRecord};
 
-use crate::generate::Family;
 use crate::spec::{Routine, Subject};
 use crate::sys::{self, Watch};
 use crate::{Error, Result};
@@ -79,10 +78,7 @@ pub fn check(
             units.push(unit);
         })?;
         units.sort_by_key(|unit| {
-            (
-                chosen.iter().position(|subject| subject.name() == unit.routine),
-                !unit.families.contains(&Family::Values),
-            )
+            (chosen.iter().position(|subject| subject.name() == unit.routine), unit.part)
         });
         add_pass(&mut report, pass, survey, units);
     }

@@ -4,28 +4,27 @@ use super::interface::Interface;
 use super::isolate::{Reporter, drain, run_to_the_end};
 use super::options::Options;
 use super::pass::Pass;
-use super::unit::{Unit, UnitReport};
-use crate::generate::{Depth, Family, MEMORY_CAP};
+use super::unit::{Part, Unit, UnitReport};
+use crate::generate::{Depth, MEMORY_CAP};
 use crate::spec::Subject;
 use crate::sys::{self, Child, Watch};
 use crate::{Error, Result};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
-use strum::VariantArray;
+
+/// Past this, more parts of one routine would mostly shrink the same findings again.
+const MOST_PARTS: usize = 4;
 
 /// A task for each typed routine, the slowest first so that the workers finish together.
-/// With workers to spare, the largest family is a task of its own.
-pub fn tasks(options: &Options, mut subjects: Vec<Subject>) -> Vec<(Subject, Vec<Family>)> {
+/// With workers to spare, each routine is shared among several.
+pub fn tasks(options: &Options, mut subjects: Vec<Subject>) -> Vec<(Subject, Part)> {
     subjects.sort_by_key(|subject| (!subject.routine.has_matrix(), !subject.is_complex()));
-    let wanted = Family::VARIANTS
-        .iter()
-        .filter(|family| options.families.is_empty() || options.families.contains(family));
-    let is_split = subjects.len() < options.jobs && options.cases.is_empty();
-    let (first, rest): (Vec<_>, Vec<_>) =
-        wanted.partition(|&&family| family == Family::Values || !is_split);
-    let groups = [first, rest].into_iter().filter(|families| !families.is_empty());
-    groups
-        .flat_map(|families| subjects.iter().map(move |&subject| (subject, families.clone())))
+    let workers =
+        if options.cases.is_empty() { options.jobs.min(workers_that_fit(options)) } else { 1 };
+    let of = (workers / subjects.len().max(1)).clamp(1, MOST_PARTS);
+    subjects
+        .into_iter()
+        .flat_map(|subject| (0..of).map(move |number| (subject, Part { number, of })))
         .collect()
 }
 
@@ -42,7 +41,7 @@ pub fn run(
     options: &Options,
     pass: &Pass,
     interfaces: &[Interface],
-    tasks: &[(Subject, Vec<Family>)],
+    tasks: &[(Subject, Part)],
     mut on_report: impl FnMut(UnitReport),
 ) -> Result<()> {
     let next = sys::shared_counter()?;
@@ -58,9 +57,8 @@ pub fn run(
                 &interface.convention.suffix,
             );
         }
-        while let Some(&(subject, ref families)) = tasks.get(next.fetch_add(1, Relaxed)) {
-            let report =
-                Unit { library: &library, options, pass, interfaces, subject, families }.run();
+        while let Some(&(subject, part)) = tasks.get(next.fetch_add(1, Relaxed)) {
+            let report = Unit { library: &library, options, pass, interfaces, subject, part }.run();
             let report = report.map_err(|error| Error(format!("{}: {error}", subject.name())))?;
             if report.lacks_instruction {
                 next.store(tasks.len(), Relaxed);

@@ -142,7 +142,10 @@ impl Shrinker<'_> {
         if best.cases == start.cases && start.stands_alone {
             return Ok(start);
         }
-        Ok(self.confirm(&best, best.cases.clone())?.unwrap_or(start))
+        // The same problem has been waited for in full already.
+        let is_known = best.cases[0].problem == start.cases[0].problem;
+        let supervisor = if is_known { self.supervisor.impatient() } else { self.supervisor };
+        Ok(Self { supervisor, ..*self }.confirm(&best, best.cases.clone())?.unwrap_or(start))
     }
 
     /// Looks for one earlier call that makes the failing call fail.

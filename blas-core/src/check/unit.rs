@@ -20,11 +20,12 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
+use strum::VariantArray;
 
 #[derive(Serialize, Deserialize)]
 pub struct UnitReport {
     pub routine: String,
-    pub families: Vec<Family>,
+    pub part: usize,
     pub is_absent: bool,
     pub symbols: BTreeSet<String>,
     pub judged: u64,
@@ -35,13 +36,37 @@ pub struct UnitReport {
     pub lacks_instruction: bool,
 }
 
+/// One of the equal shares of a typed routine's trials.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub number: usize,
+    pub of: usize,
+}
+
+impl Part {
+    /// Each trial goes to the part that has the least work so far, but follows a twin.
+    fn keep_own_trials(self, all: &mut [Series]) {
+        let (mut loads, mut part, mut last) = (vec![0; self.of], 0, Vec::new());
+        for series in all {
+            series.trials.retain(|trial| {
+                if trial.problem.settings != last {
+                    part = (0..self.of).min_by_key(|&part| loads[part]).unwrap_or(0);
+                    last.clone_from(&trial.problem.settings);
+                }
+                loads[part] += trial.weight + 1;
+                part == self.number
+            });
+        }
+    }
+}
+
 pub struct Unit<'a> {
     pub library: &'a Library,
     pub options: &'a Options,
     pub pass: &'a Pass,
     pub interfaces: &'a [Interface],
     pub subject: Subject,
-    pub families: &'a [Family],
+    pub part: Part,
 }
 
 /// A CPU library's batched forms are code of their own, whereas a GPU library's share their kernels.
@@ -81,7 +106,7 @@ impl Unit<'_> {
         Ok(UnitReport {
             routine: self.subject.name().to_owned(),
             is_absent,
-            families: self.families.to_vec(),
+            part: self.part.number,
             symbols: all
                 .iter()
                 .flat_map(|series| &series.callees)
@@ -102,7 +127,10 @@ impl Unit<'_> {
 
     fn generated(&self, callees: &[Callee]) -> Vec<Series> {
         let mut groups: Vec<(Family, Vec<Callee>)> = Vec::new();
-        for &family in self.families {
+        let wanted = &self.options.families;
+        for &family in
+            Family::VARIANTS.iter().filter(|family| wanted.is_empty() || wanted.contains(family))
+        {
             for callee in
                 callees.iter().filter(|callee| family.applies_to(self.subject, callee.entry.form))
             {
@@ -123,7 +151,10 @@ impl Unit<'_> {
         let all = groups.into_iter().map(|(family, callees)| {
             Series::new(self.library, family, callees, self.options.effort)
         });
-        all.filter(|series| !series.trials.is_empty()).collect()
+        let mut all: Vec<_> = all.collect();
+        self.part.keep_own_trials(&mut all);
+        all.retain(|series| !series.trials.is_empty());
+        all
     }
 
     fn given(&self, callees: &[Callee]) -> Result<Vec<Series>> {

@@ -76,7 +76,10 @@ fn all_are_caught(depth: &str, least: usize) {
         let scratch = Scratch::new();
         let (library, arguments) = (
             plant.build(&scratch),
-            format!("--routine {} --depth {depth} --threads 1 --seed {seed}", plant.routine),
+            format!(
+                "--routine {} --depth {depth} --threads 1 --jobs 1 --seed {seed}",
+                plant.routine
+            ),
         );
         let run = check(&library, &arguments);
         for fault in run.faults() {

@@ -8,7 +8,7 @@ use super::layouts::Layouts;
 use super::options::{Options, valid_options};
 use super::regions::Region;
 use super::{Family, Trial, weight};
-use crate::case::{Data, Problem, mix, seed_of};
+use crate::case::{Case, Data, Layout, Problem, mix, seed_of};
 use crate::dialect::{Entry, Form};
 use crate::spec::{Alias, Kind, Subject, Type};
 use fastrand::Rng;
@@ -17,6 +17,8 @@ use fastrand::Rng;
 const SECONDARY_PROBLEMS: usize = 8;
 /// How many problems may be too heavy, for each that is not, before a region is given up.
 const REFUSALS: usize = 8;
+/// Libraries cache small operands only.
+const HEAVIEST_TWIN: u64 = 20_000;
 /// The callers besides the first, and how often each calls, where concurrency is tested.
 const RIVALS: (u32, u32) = (3, 20);
 
@@ -110,7 +112,11 @@ impl Sweep<'_> {
         // A CPU library's batched forms loop over its plain one.
         let is_a_loop = self.entry.form != Form::Plain && self.entry.dialect.is_netlib();
         let of_form = if shares_a_kernel { 0.3 } else { 1.0 } * if is_a_loop { 0.25 } else { 1.0 };
-        (self.allowance.budget as f64 * of_family * of_routine * of_form) as u64
+        // Each problem is posed under each of the routine's names.
+        let has_two_names =
+            self.entry.dialect.is_netlib() && !self.entry.subject.routine.netlib.also.is_empty();
+        let of_names = if has_two_names { 0.6 } else { 1.0 };
+        (self.allowance.budget as f64 * of_family * of_routine * of_form * of_names) as u64
     }
 
     /// Goes from the cheapest region to the dearest, so that what one leaves goes to those that need it.
@@ -144,8 +150,25 @@ impl Sweep<'_> {
             Region::extreme(self.sizes.len(), self.effort)
                 .into_iter()
                 .for_each(|region| trials.extend(self.extreme(region)));
+        } else if self.family == Family::Repeatability {
+            let light = trials.iter().filter(|trial| trial.weight < HEAVIEST_TWIN).step_by(3);
+            let twins: Vec<_> = light.flat_map(|trial| self.twins(trial)).collect();
+            trials.extend(twins);
         }
         trials
+    }
+
+    /// The same shape at the same addresses with other data, which shows what a library has cached.
+    fn twins(&self, trial: &Trial) -> [Trial; 2] {
+        let layout = Layout { alias: self.entry.forced_alias(), ..Layout::default() };
+        [0, 1].map(|twin| {
+            let problem = Problem {
+                data: Data::Rounded,
+                seed: trial.problem.seed + twin,
+                ..trial.problem.clone()
+            };
+            Trial::of_case(self.entry.subject, Case { problem, layout })
+        })
     }
 
     /// At most `most` trials, and at least one unless the region's problems are too heavy.
