@@ -40,6 +40,7 @@ pub struct Setup {
 }
 
 /// The calling process must have no other threads. `on_progress` gets the steps done and their total.
+/// A run that is interrupted or breaks down after its first figure gives an incomplete benchmark.
 pub fn bench(
     routines: &[&'static Routine],
     setup: &Setup,
@@ -80,24 +81,26 @@ pub fn bench(
         rows: Vec::new(),
         left_out: verdicts.iter().flat_map(|verdict| verdict.left_out.clone()).collect(),
         faults: verdicts.iter().flat_map(|verdict| verdict.faults.clone()).collect(),
+        incomplete: None,
     };
     // Nothing else runs while a call is timed.
-    for some in Vec::from_iter(jobs.iter().zip(&verdicts)).chunks(STAGED_AT_ONCE) {
-        let staged = in_threads(
-            &pool,
-            some,
-            || (),
-            |(), (job, verdict)| Ok(stage(job, verdict, &contenders)),
-        )?;
-        for ((job, verdict), calls) in some.iter().zip(&staged) {
+    let judged = Vec::from_iter(jobs.iter().zip(&verdicts));
+    let timed = judged.chunks(STAGED_AT_ONCE).try_for_each(|some| {
+        let stage = |(): &mut (), &(job, verdict): &_| Ok(stage(job, verdict, &contenders));
+        for ((job, verdict), calls) in some.iter().zip(&in_threads(&pool, some, || (), stage)?) {
+            sys::not_interrupted()?;
             if !calls.is_empty() {
                 let row = time(job, verdict, calls, &mut sessions);
-                benchmark
-                    .rows
-                    .push(row.map_err(|error| Error(format!("{}: {error}", job.name())))?);
+                let named = |error| Error(format!("{}: {error}", job.name()));
+                benchmark.rows.push(row.map_err(named)?);
             }
             step();
         }
+        Ok(())
+    });
+    match timed {
+        Err(Error(why)) if !benchmark.rows.is_empty() => benchmark.incomplete = Some(why),
+        timed => timed?,
     }
     set_shares(&mut benchmark, routines);
     Ok(benchmark)
@@ -114,9 +117,8 @@ fn in_threads<'a, T: Sync, S, R: Send>(
     let mapped = pool.broadcast(|_| {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         let mut state = state();
-        numbers
-            .map_while(|number| Some((number, map(&mut state, items.get(number)?))))
-            .collect::<Vec<_>>()
+        let mut map = |item| sys::not_interrupted().and_then(|()| map(&mut state, item));
+        numbers.map_while(|number| Some((number, map(items.get(number)?)))).collect::<Vec<_>>()
     });
     let mut results: Vec<_> = mapped.into_iter().flatten().collect();
     results.sort_by_key(|&(number, _)| number);

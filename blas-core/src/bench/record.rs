@@ -18,6 +18,9 @@ pub struct Benchmark {
     pub left_out: Vec<String>,
     /// Each call that a library answered wrongly, in full.
     pub faults: Vec<String>,
+    /// Why the calls after the last row were not timed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub incomplete: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -20,7 +20,16 @@ pub struct Image {
 impl Image {
     fn fill(&mut self, len: usize, word: u64) {
         self.words.clear();
-        self.words.resize(len.div_ceil(8), word);
+        self.resize_with(len, word);
+    }
+
+    fn resize_with(&mut self, len: usize, word: u64) {
+        let count = len.div_ceil(8);
+        if count > self.words.capacity() {
+            self.words.reserve(count - self.words.len());
+            crate::sys::prefer_huge_pages(self.words.spare_capacity_mut());
+        }
+        self.words.resize(count, word);
         self.len = len;
     }
 
@@ -33,8 +42,7 @@ impl Image {
     }
 
     pub fn resize(&mut self, len: usize) {
-        self.words.resize(len.div_ceil(8), 0);
-        self.len = len;
+        self.resize_with(len, 0);
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -11,7 +11,7 @@ mod arena;
 mod device;
 mod fp_mode;
 mod function;
-
+mod heap;
 mod host_session;
 mod inquiry;
 mod interrupt;
@@ -24,14 +24,12 @@ mod xerbla;
 
 pub use device::DeviceSession;
 pub use function::Function;
+pub use heap::{keep_freed_memory, physical_memory, prefer_huge_pages};
 pub use host_session::HostSession;
 pub use inquiry::{describe, intercept_errors};
 pub use interrupt::{catch_interrupts, not_interrupted};
 pub use library::{Library, Lookup};
-pub use process::{
-    Child, Exit, Sender, end_at_once, keep_freed_memory, physical_memory, set_variables,
-    shared_counter, wait_for_any,
-};
+pub use process::{Child, Exit, Sender, end_at_once, set_variables, shared_counter, wait_for_any};
 pub use rig::{Rig, copy_rate};
 pub use signals::record_faults;
 pub use watch::Watch;

@@ -208,21 +208,3 @@ pub fn set_variables<'a>(variables: impl Iterator<Item = (&'a String, &'a String
         unsafe { std::env::set_var(name, value) };
     }
 }
-
-/// The machine's memory in bytes.
-pub fn physical_memory() -> u64 {
-    // SAFETY: only asks.
-    unsafe {
-        libc::sysconf(libc::_SC_PHYS_PAGES).max(0) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64
-    }
-}
-
-/// Large arrays come and go with each problem. Faulting their pages in anew would double its cost.
-pub fn keep_freed_memory() {
-    #[cfg(target_env = "gnu")]
-    // SAFETY: only tunes the allocator.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_MAX, 0);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 512 << 20);
-    }
-}

@@ -76,6 +76,19 @@ fn against_gives_the_ratio_with_its_spread() {
 }
 
 #[test]
+fn an_interrupted_suite_keeps_its_figures() {
+    let scratch = Scratch::new();
+    // Judging makes one such call in each process, so this happens while n = 1,005 is timed.
+    let stop = "MISCHIEF=static int calls; int kill(int, int); if (++calls == 3) kill(getpid(), 2)";
+    let library = scratch.tiny("impatient.so", &[stop]);
+    let (run, benchmark) = bench(&[&library], "--suite --routine daxpy,dswap --max-size 1005");
+    let Benchmark { incomplete, rows, .. } = benchmark.unwrap_or_else(|| panic!("{}", run.errors));
+    assert_eq!((run.status, incomplete.as_deref()), (2, Some("interrupted by SIGINT")));
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row.size)), [1000, 1000, 1005]);
+    assert!(run.output.contains("daxpy n=1000"), "{}", run.output);
+}
+
+#[test]
 fn the_suite_times_every_typed_routine() {
     let (run, benchmark) = bench(&[], "--suite --max-size 2");
     let benchmark = benchmark.unwrap_or_else(|| panic!("{}", run.errors));

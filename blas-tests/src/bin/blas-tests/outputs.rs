@@ -61,6 +61,11 @@ pub fn conclude(summary: String, runs: &[Report]) -> Result<(String, bool)> {
         let mut findings = runs.last().into_iter().flat_map(|run| &run.findings);
         return Ok((summary, findings.any(Finding::fails_the_run)));
     }
+    without_verdict(&summary, flaws.join("\n"))
+}
+
+/// Prints what there is, and then fails.
+pub fn without_verdict(summary: &str, why: String) -> Result<(String, bool)> {
     let _ = std::io::stdout().write_all(summary.as_bytes());
-    Err(Error(flaws.join("\n")))
+    Err(Error(why))
 }

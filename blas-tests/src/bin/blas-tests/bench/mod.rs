@@ -2,6 +2,7 @@
 
 pub mod tables;
 
+use crate::outputs::without_verdict;
 use crate::summary::printable;
 use crate::{files, replay};
 use blas_core::bench::{self, Job, Setup};
@@ -76,7 +77,11 @@ pub fn run(arguments: &Bench) -> Result<(String, bool)> {
         forbids_atomics: arguments.request.atomics_not_allowed,
         jobs: std::thread::available_parallelism().map_or(1, usize::from),
     };
-    let bar = if jobs.len() > 1 { ProgressBar::no_length() } else { ProgressBar::hidden() };
+    let mut bar = ProgressBar::hidden();
+    if jobs.len() > 1 {
+        blas_core::catch_interrupts();
+        bar = ProgressBar::no_length();
+    }
     let outcome = bench::bench(&routines, &setup, &jobs, |done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
@@ -97,7 +102,10 @@ pub fn run(arguments: &Bench) -> Result<(String, bool)> {
         )));
     }
     let text = if arguments.suite { tables::suite(&benchmark) } else { tables::csv(&benchmark) };
-    Ok((text, !benchmark.faults.is_empty()))
+    match benchmark.incomplete {
+        Some(why) => without_verdict(&text, format!("incomplete: {why}")),
+        None => Ok((text, !benchmark.faults.is_empty())),
+    }
 }
 
 fn jobs(arguments: &Bench, routines: &[&'static Routine]) -> Result<Vec<Job>> {

@@ -28,6 +28,9 @@ pub fn of_benchmarks(files: &[(String, Benchmark)]) -> String {
         @for fault in benchmarks().flat_map(|benchmark| &benchmark.faults) {
             pre.verdict.fault { "fault: " (fault) }
         }
+        @for why in benchmarks().flat_map(|benchmark| &benchmark.incomplete) {
+            p.verdict.warning { "incomplete: " (why) }
+        }
         .key {
             p.legend {
                 @for (number, series) in all.iter().enumerate() {
