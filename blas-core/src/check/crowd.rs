@@ -7,6 +7,7 @@
 use super::isolate::{Death, Reporter, drain, run_to_the_end};
 use super::journal::Journal;
 use super::pool::{Shift, Task};
+use super::stall::Stall;
 use super::unit::UnitReport;
 use crate::series::Step;
 use crate::sys::{self, Child, Watch};
@@ -79,18 +80,16 @@ pub fn run(
                 }
             }
         };
-        let (mut calls, mut hung) = (vec![(None, Instant::now()); watches.len()], None);
+        let (mut stall, mut hung) = (Stall::new(watches.len(), Instant::now()), None);
         while child.is_open() && hung.is_none() {
             sys::wait_for_any(std::slice::from_ref(&child), Duration::from_millis(100));
             if drain(&mut child, &mut note)?.1 {
                 break;
             }
-            hung = watches.iter().zip(&mut calls).position(|(watch, (call, since))| {
-                if std::mem::replace(call, watch.call_in_progress()) != *call || call.is_none() {
-                    *since = Instant::now();
-                }
-                since.elapsed() > patience.for_weight(watch.weight()) / HASTE
-            });
+            let call = |watch: &&Watch| {
+                Some((watch.call_in_progress()?, patience.for_weight(watch.weight()) / HASTE))
+            };
+            hung = stall.culprit(watches.iter().map(call), Instant::now());
         }
         let death = Death::of(child.end());
         // A process for each task lets a fatal call be shrunk too, where that is cheap enough.

@@ -50,7 +50,7 @@ fn first_survey<T: Serialize + DeserializeOwned>(
     options: &Options,
     then: impl FnOnce(&Pass, &Library, &Survey) -> Result<T>,
 ) -> Result<(Survey, T)> {
-    let (all, pass) = (select(routines, &[])?, &Pass::all(options)[0]);
+    let (all, pass) = (select(routines, &[])?, &Pass::all(options, false)[0]);
     Watch::share()?;
     let prefix = prefix(options, &all)?;
     survey(options, pass, &all, &prefix, |library, survey| then(pass, library, survey))

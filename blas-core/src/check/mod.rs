@@ -16,6 +16,7 @@ mod reproducer;
 mod shard;
 mod shrink;
 mod simpler;
+mod stall;
 mod supervise;
 mod survey;
 mod tally;
@@ -27,6 +28,7 @@ pub use options::{Options, Target, select};
 pub use report::{FORMAT, Finding, LibraryRecord, PassRecord, Report, RoutineRecord, ShardRecord};
 pub use shard::{MOST_SHARDS, Shard};
 
+use crate::dialect::Dialect;
 use crate::spec::{Routine, Subject};
 use crate::sys::{self, Library, Watch};
 use crate::{Error, Result};
@@ -35,6 +37,7 @@ use pass::Pass;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::time::Instant;
+use strum::VariantArray;
 use survey::{Survey, Surveyor};
 use tally::{add_pass, empty_report};
 use unit::UnitReport;
@@ -61,8 +64,9 @@ pub fn check(
             "--case needs --routine with one typed routine, such as dgemm".to_owned(),
         ));
     }
-    let (prefix, passes) = (prefix(options, &all)?, Pass::all(options));
-    let mut report = empty_report(options);
+    let (prefix, works_on_host) = (prefix(options, &all)?, works_on_host(options)?);
+    let (passes, mut report) =
+        (Pass::all(options, works_on_host), empty_report(options, works_on_host));
     Watch::share()?;
     for (place, pass) in passes.iter().enumerate() {
         let surveyed = survey(options, pass, &all, &prefix, |library, survey| {
@@ -142,6 +146,17 @@ fn unfinished(tasks: &[pool::Task], costs: &[(Subject, u64)], done: &[UnitReport
             && !done.iter().any(|unit| unit.routine == subject.name() && unit.part == part.number)
     };
     tasks.iter().filter(is_left).map(|(subject, _)| subject.name().to_owned()).collect()
+}
+
+/// Told without loading it: a library that makes handles works on a device.
+fn works_on_host(options: &Options) -> Result<bool> {
+    let Target::File(path) = &options.target else { return Ok(false) };
+    if !options.dialects.is_empty() {
+        return Ok(options.dialects.iter().any(|dialect| dialect.is_netlib()));
+    }
+    let exported = exports::read(path)?;
+    let mut handles = Dialect::VARIANTS.iter().filter_map(|dialect| dialect.handle_names());
+    Ok(!handles.any(|names| exported.iter().any(|name| name == names.create)))
 }
 
 fn prefix(options: &Options, subjects: &[Subject]) -> Result<String> {

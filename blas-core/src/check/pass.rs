@@ -31,9 +31,8 @@ pub struct Pass {
     pub threads: usize,
 }
 
-pub fn inherited_variables(target: &Target) -> BTreeMap<String, String> {
-    let of_cpu_libraries =
-        if matches!(target, Target::File(_)) { &KERNEL_VARIABLES[..] } else { &[] };
+pub fn inherited_variables(works_on_host: bool) -> BTreeMap<String, String> {
+    let of_cpu_libraries = if works_on_host { &KERNEL_VARIABLES[..] } else { &[] };
     of_cpu_libraries
         .iter()
         .chain(&["BLAS_DEVICE"])
@@ -42,10 +41,10 @@ pub fn inherited_variables(target: &Target) -> BTreeMap<String, String> {
 }
 
 impl Pass {
-    pub fn all(options: &Options) -> Vec<Self> {
-        let tries_threads = options.effort.depth == Depth::Full
-            && matches!(options.target, Target::File(_))
-            && options.cases.is_empty();
+    /// A library that works only on a device has no threads to vary.
+    pub fn all(options: &Options, works_on_host: bool) -> Vec<Self> {
+        let tries_threads =
+            options.effort.depth == Depth::Full && works_on_host && options.cases.is_empty();
         let counts = options
             .threads
             .map_or(if tries_threads { vec![1, SEVERAL_THREADS] } else { vec![1] }, |threads| {
@@ -59,7 +58,7 @@ impl Pass {
                 .iter()
                 .map(|(name, value)| format!("{name}={value}"))
                 .chain((counts.len() > 1).then(|| format!("threads={threads}")));
-            let mut variables = inherited_variables(&options.target);
+            let mut variables = inherited_variables(works_on_host);
             variables.extend(swept.clone());
             Self { setting: words.collect::<Vec<_>>().join(" "), variables, threads }
         };

@@ -7,7 +7,7 @@ use super::survey::Survey;
 use super::unit::UnitReport;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn empty_report(options: &Options) -> Report {
+pub fn empty_report(options: &Options, works_on_host: bool) -> Report {
     let file = match &options.target {
         Target::File(path) => path.canonicalize().ok().map(|path| path.display().to_string()),
         Target::Linked(_) => None,
@@ -38,7 +38,7 @@ pub fn empty_report(options: &Options) -> Report {
         library: LibraryRecord {
             file,
             cpu,
-            variables: pass::inherited_variables(&options.target),
+            variables: pass::inherited_variables(works_on_host),
             ..LibraryRecord::default()
         },
         depth: options.effort.depth,
