@@ -53,18 +53,22 @@ struct Table {
 impl Table {
     fn add_file(&mut self, main: &str, sources: &Sources, templates: &[Template]) {
         let embedded = format!("SOURCES_OF_{}", main.to_shouty_snake_case());
-        let texts =
-            join(sources, ", ", |(name, (path, _))| format!("({name:?}, include_str!({path:?}))"));
+        let texts = join(sources, ", ", |(name, (path, text))| match name == main {
+            true => format!("({name:?}, {:?})", with_joins(text)),
+            false => format!("({name:?}, include_str!({path:?}))"),
+        });
         self.text += &format!("static {embedded}: &[(&str, &str)] = &[{texts}];\n");
         for Template { name, instances } in templates {
             let mut kernels = String::new();
             for instance in instances {
                 let (index, entry) = (self.kernels, cpu_entry(instance));
                 let (name, arguments) = (instance.expression(), &instance.arguments);
+                let numbers: Vec<i64> = arguments.iter().flat_map(|text| text.parse()).collect();
+                let types = &arguments[..arguments.len() - numbers.len()];
                 self.text += &format!("unsafe extern \"C\" {{ safe static {entry}: CpuEntry; }}\n");
                 kernels += &format!(
-                    "Kernel {{ index: {index}, name: {name:?}, types: &{arguments:?}, \
-                     file: {main:?}, sources: {embedded}, cpu: &{entry} }},\n"
+                    "Kernel {{ index: {index}, name: {name:?}, types: &{types:?}, \
+                     numbers: &{numbers:?}, file: {main:?}, sources: {embedded}, cpu: &{entry} }},\n"
                 );
                 self.kernels += 1;
             }
@@ -78,6 +82,15 @@ impl Table {
         let statics = self.statics.join(", ");
         self.text + &format!("pub(super) static TEMPLATES: &[&Template] = &[{statics}];\n")
     }
+}
+
+/// Starts each kernel with `join_stream()`, so that no author can forget it.
+fn with_joins(text: &str) -> String {
+    let pieces = text.split("__global__ ").enumerate().map(|(place, piece)| match place {
+        0 => piece.to_owned(),
+        _ => piece.replacen('{', "{ join_stream();", 1),
+    });
+    Vec::from_iter(pieces).join("__global__ ")
 }
 
 fn cpu_entry(Instance { name, arguments }: &Instance) -> String {

@@ -20,13 +20,6 @@ struct Lane {
     int stride_bits, grain;
 };
 
-// Both parts of a complex element come in one load if it IS_WHOLE, which takes alignment.
-template <bool IS_WHOLE, typename T>
-DEVICE T read(const T* element) {
-    if constexpr (IS_WHOLE) return load_aligned<Elements<T, 1>>(element).at[0];
-    else return *element;
-}
-
 // DEPTH terms are loaded before the first is used.
 template <int DEPTH, bool IS_FULL, bool IS_WHOLE, typename T>
 DEVICE Compute<T> sum_along(const Storage& storage, T* a, Run<T> x, i64 inputs, Lane own) {
@@ -59,14 +52,6 @@ DEVICE Compute<T> sum_along(const Storage& storage, T* a, Run<T> x, i64 inputs, 
         }
     }
     return sum;
-}
-
-// The term that the lines leave out.
-template <typename T>
-DEVICE Compute<T> diagonal_term(const Storage& storage, T* a, Run<T> x, i64 i) {
-    if (storage.has_unit_diagonal) return widen(x[i]);
-    if (storage.mirror == NO_MIRROR) return {};
-    return storage.on_diagonal(widen(a[storage.offset(i) + i])) * widen(x[i]);
 }
 
 // A block is a team for each of `blockDim.z` batches. A mirrored matrix has two rows of threads in
@@ -111,10 +96,10 @@ __global__ void __launch_bounds__(MOST_TEAM_THREADS, sizeof(T) == 16 && !IS_FULL
         const Run<T> x = xs.of(batch, inputs);
         const Lane own{is_column, conjugates, top + line, split * lanes + lane,
                        plan.lane_bits + plan.split_bits, plan.grain};
-        if (finishes) diagonal = diagonal_term(storage, a, x, i);
-        using Whole = Elements<T, 1>;
+        const bool lines_lack_diagonal = storage.has_unit_diagonal || storage.mirror != NO_MIRROR;
+        if (finishes && lines_lack_diagonal) diagonal = storage.diagonal_term(a, x, i);
         if (own.index >= outputs) sum = {};
-        else if (IS_COMPLEX<T> && is_aligned_for<Whole>(a) && is_aligned_for<Whole>(x.first))
+        else if (is_whole(a) && is_whole(x.first))
             sum = sum_along<DEPTH, IS_FULL, true>(walked, a, x, inputs, own);
         else sum = sum_along<DEPTH, IS_FULL, false>(walked, a, x, inputs, own);
     }

@@ -25,12 +25,13 @@ struct System {
     // How many earlier unknowns one can depend on.
     DEVICE i64 reach() const { return storage.below > 0 ? storage.below : storage.above; }
 
-    // Loads what is stored of `row` at every LANES-th position from `first`, up to `end`.
-    template <int DEPTH>
+    // Loads what is stored of `row` at positions 2^STEP_BITS apart, from `first` up to `end`.
+    template <int STEP_BITS = LANE_BITS, int DEPTH>
     DEVICE Rounds load_terms(i64 row, i64 first, i64 end, T (&terms)[DEPTH]) const {
-        const Span stored = Span{row - reach(), end}.within({first, first + DEPTH * LANES});
-        const Rounds rounds = Rounds::inside(row < n() ? stored : Span{}, first, LANE_BITS);
-        const int stride = is_backward() ? -LANES : LANES;
+        constexpr int STEP = 1 << STEP_BITS;
+        const Span stored = Span{row - reach(), end}.within({first, first + DEPTH * STEP});
+        const Rounds rounds = Rounds::inside(row < n() ? stored : Span{}, first, STEP_BITS);
+        const int stride = is_backward() ? -STEP : STEP;
         Line<T> line(storage, a, is_turned, index(row), index(first), stride);
 #pragma unroll
         for (int k = 0; k < DEPTH; k++) {
@@ -158,4 +159,31 @@ __global__ void __launch_bounds__(SIDE * LANES, SIDE == GROUP ? 32 / sizeof(Real
         });
         chain.finish(link);
     }
+}
+
+// Systems of at most SIDE unknowns, which come in large batches. A lane holds one row.
+// Instances: <f32 | f64 | c32 | c64, 4 | 8 | 16 | 32>
+template <typename T, int SIDE>
+__global__ void small_solve(Operation operation, Storage storage, Array<T> as, Vector<T> xs,
+                            i64 batch_count, Piece piece) {
+    // A spare layer keeps up with the shuffles, on a system of its neighbour's.
+    const bool is_live = piece.z() < batch_count;
+    const i64 batch = is_live ? piece.z() : batch_count - 1;
+    const int n = storage.rows, row = threadIdx.x;
+    const bool is_unit = storage.has_unit_diagonal, has_row = is_live && row < n;
+    const System<T> system{storage, as.of(batch), operation != NO_TRANSPOSE};
+    T* const unknown = &system.by_position(xs.of(batch, n))[row];
+    T terms[SIDE], rest = has_row ? *unknown : T{}, inverse = convert<T>(1);
+    const Rounds rounds = system.template load_terms<0>(row, 0, has_row ? row : 0, terms);
+    if (has_row && !is_unit) {
+        const i64 i = system.index(row);
+        inverse = inverse_of(conjugate_for(operation, system.a[storage.offset(i) + i]));
+    }
+#pragma unroll
+    for (int j = 0; j < SIDE - 1; j++) {
+        if (j + 1 >= n) break;
+        const T negated = Real<T>(-1) * shuffle(is_unit ? rest : rest * inverse, j, SIDE);
+        if (rounds.has(j)) rest = plus_product(rest, conjugate_for(operation, terms[j]), negated);
+    }
+    if (has_row) store(unknown, is_unit ? rest : rest * inverse);
 }

@@ -13,8 +13,9 @@ pub struct Kernel {
     pub index: usize,
     /// The C++ expression that names it, such as `rot<c32, f32>`.
     pub name: &'static str,
-    /// Its template arguments, numbers included.
+    /// Its template arguments. A `bool` is 0 or 1.
     pub types: &'static [&'static str],
+    pub numbers: &'static [i64],
     pub file: &'static str,
     /// The name and text of `file` and all that it includes.
     pub sources: &'static [(&'static str, &'static str)],
@@ -42,20 +43,16 @@ impl Template {
         self.with(types, &[])
     }
 
-    /// The number that follows `types` in each instance that starts with them.
+    /// The first number of each instance that has these `types`.
     pub fn numbers_after(&self, types: &[&str]) -> impl Iterator<Item = i64> + Clone {
-        self.0
-            .iter()
-            .filter_map(move |kernel| kernel.types.strip_prefix(types)?.first()?.parse().ok())
+        let has_them = move |kernel: &&Kernel| kernel.types == types;
+        self.0.iter().filter(has_them).map(|kernel| kernel.numbers[0])
     }
 
-    /// The instance whose arguments are `types` and then `numbers`. A `bool` is listed as 0 or 1.
+    /// The instance whose arguments are `types` and then `numbers`.
     pub fn with(&self, types: &[&str], numbers: &[i64]) -> &'static Kernel {
-        let is_wanted = |kernel: &&Kernel| {
-            kernel.types.strip_prefix(types).is_some_and(|rest| {
-                rest.iter().map(|text| text.parse().ok()).eq(numbers.iter().copied().map(Some))
-            })
-        };
+        let is_wanted =
+            |kernel: &&Kernel| kernel.numbers.iter().eq(numbers) && kernel.types == types;
         self.0.iter().find(is_wanted).unwrap_or_else(|| {
             let Kernel { file, name, .. } = self.0[0];
             panic!("{file} lists {name}, but no such instance for {types:?} and {numbers:?}")

@@ -29,6 +29,14 @@ DEVICE To bit_cast(const From& from) {
     using name##_type = __VA_ARGS__; \
     __shared__ name##_type name
 
+// The build starts each kernel with this call. A kernel may be launched while the one before it is
+// still ending, which hides a microsecond or two, and waits for it here.
+DEVICE void join_stream() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 // Every pointer that a kernel is given passes through here before it is followed.
 template <typename T>
 DEVICE T* on_device(T* pointer) {
@@ -52,6 +60,18 @@ DEVICE T opaque(T value) {
 template <typename Wide>
 DEVICE Wide load_aligned(const void* from) {
     return *static_cast<const Wide*>(from);
+}
+
+// The same for what is read only once, so that the cache drops it before what is read again.
+template <typename Wide>
+DEVICE Wide load_once(const void* from) {
+#ifdef __CUDACC_RTC__
+    if constexpr (sizeof(Wide) == 16) return bit_cast<Wide>(__ldcs((const uint4*)from));
+    else if constexpr (sizeof(Wide) == 8) return bit_cast<Wide>(__ldcs((const u64*)from));
+    else if constexpr (sizeof(Wide) == 4) return bit_cast<Wide>(__ldcs((const u32*)from));
+    else
+#endif
+        return load_aligned<Wide>(from);
 }
 
 template <typename Wide>

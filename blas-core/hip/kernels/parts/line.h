@@ -1,5 +1,6 @@
 // Walking along a row or a column of a stored matrix.
 #pragma once
+#include "pack.h"
 #include "storage.h"
 
 // Visits every `stride`-th element of one row or column, from position `first` along it. It steps
@@ -31,13 +32,13 @@ struct Line {
 };
 
 // Loads every `stride`-th element from `first`. Those from `start` up to `end` after it exist.
-template <typename T, int COUNT>
+template <bool IS_WHOLE = false, typename T, int COUNT>
 DEVICE void load_every(T (&loaded)[COUNT], Run<T> x, i64 first, i32 stride, i32 start, i32 end) {
     Line<T> line(x, first, stride);
 #pragma unroll
     for (int k = 0; k < COUNT; k++) {
         const T* element = line.next();
-        loaded[k] = start <= k * stride && k * stride < end ? *element : T{};
+        loaded[k] = start <= k * stride && k * stride < end ? read<IS_WHOLE>(element) : T{};
     }
 }
 

@@ -23,10 +23,20 @@ struct Output {
           is_lower(storage.above == 0),
           is_hermitian(storage.mirror == HERMITIAN) {}
 
-    DEVICE bool is_stored(int i, int j) const {
-        const int row = Sums::down(i), column = Sums::across(j), diagonal = column + lead;
-        const int end = column >= columns ? 0 : is_upper && diagonal < rows ? diagonal + 1 : rows;
-        return (is_lower ? diagonal : 0) <= row && row < end;
+    // Calls act(i, j, address, whether it is stored) for each element.
+    template <typename Out, typename Act>
+    DEVICE void each(Out* first, i64 ld, Act act) const {
+#pragma unroll
+        for (int j = 0; j < Sums::COLUMNS; j++) {
+            const int column = Sums::across(j), diagonal = column + lead;
+            const int start = is_lower && diagonal > 0 ? diagonal : 0;
+            const int end = is_upper && diagonal < rows ? diagonal + 1 : rows;
+            const u32 count = column < columns && start < end ? end - start : 0;
+            Out* const in_column = on_device(first) + (left + column) * ld + top;
+#pragma unroll
+            for (int i = 0; i < Sums::ROWS; i++)
+                act(i, j, in_column + Sums::down(i), u32(Sums::down(i) - start) < count);
+        }
     }
 
     // A Hermitian diagonal is real, whatever memory holds.
@@ -39,20 +49,21 @@ struct Output {
     // Calls take(i, j, element), with 0 for what is not stored.
     template <typename Out, typename Take>
     DEVICE void read(const View<Out>& c, i64 batch, Take take) const {
-        const Out* first = c.of(batch) + left * c.matrix.ld + top;
-        Sums::each([&](int i, int j) {
-            const Out* from = first + Sums::across(j) * c.matrix.ld + Sums::down(i);
-            take(i, j, mended(convert<T>(is_stored(i, j) ? *from : Out{}), i, j));
+        each(c.of(batch), c.matrix.ld, [&](int i, int j, const Out* from, bool is_stored) {
+            take(i, j, mended(convert<T>(is_stored ? *from : Out{}), i, j));
         });
     }
 
     template <typename Out, typename Value>
     DEVICE void write(const View<Out>& d, i64 batch, Value value) const {
-        Out* first = d.of(batch) + left * d.matrix.ld + top;
-        Sums::each([&](int i, int j) {
-            const Out element = convert<Out>(mended(value(i, j), i, j));
-            Out* to = first + Sums::across(j) * d.matrix.ld + Sums::down(i);
-            if (is_stored(i, j)) store(to, element);
-        });
+        Out* const first = d.of(batch);
+        const auto write_with = [&](auto put) {
+            each(first, d.matrix.ld, [&](int i, int j, Out* to, bool is_stored) {
+                const Out element = convert<Out>(mended(value(i, j), i, j));
+                if (is_stored) put(to, element);
+            });
+        };
+        if (!IS_COMPLEX<Out> || !is_whole(first)) write_with([](Out* to, Out it) { *to = it; });
+        else write_with([](Out* to, Out it) { store_aligned(to, Elements<Out, 1>{{it}}); });
     }
 };

@@ -29,18 +29,34 @@ DEVICE bool is_packed(Run<T> run) {
     return run.inc == 1 && is_aligned_for<Pack<T>>(run.first);
 }
 
+// Whether both parts of a complex element can move together.
+template <typename T>
+DEVICE bool is_whole(const T* element) {
+    return !IS_COMPLEX<T> || is_aligned_for<Elements<T, 1>>(element);
+}
+
+// One element of an array that IS_WHOLE or may not be.
+template <bool IS_WHOLE, typename T>
+DEVICE T read(const T* element) {
+    if constexpr (IS_WHOLE && IS_COMPLEX<T>) return load_aligned<Elements<T, 1>>(element).at[0];
+    else return *element;
+}
+
+template <bool IS_WHOLE, typename T>
+DEVICE T read_once(const T* element) {
+    if constexpr (IS_WHOLE) return load_once<Elements<T, 1>>(element).at[0];
+    else return *element;
+}
+
 // One element, with both parts of a complex one together where its address allows.
 template <typename T>
 DEVICE T load(const T* from) {
-    using Whole = Elements<T, 1>;
-    if (IS_COMPLEX<T> && is_aligned_for<Whole>(from)) return load_aligned<Whole>(from).at[0];
-    return *from;
+    return is_whole(from) ? read<true>(from) : *from;
 }
 
 template <typename T>
 DEVICE void store(T* to, T value) {
-    using Whole = Elements<T, 1>;
-    if (IS_COMPLEX<T> && is_aligned_for<Whole>(to)) store_aligned(to, Whole{{value}});
+    if (IS_COMPLEX<T> && is_whole(to)) store_aligned(to, Elements<T, 1>{{value}});
     else *to = value;
 }
 

@@ -70,4 +70,10 @@ struct Storage {
             if (mirror == HERMITIAN) stored.im = 0;
         return stored;
     }
+
+    // The diagonal's part of element i of A * x.
+    template <typename T>
+    DEVICE Compute<T> diagonal_term(const T* a, Run<T> x, i64 i) const {
+        return has_unit_diagonal ? widen(x[i]) : on_diagonal(widen(a[offset(i) + i])) * widen(x[i]);
+    }
 };

@@ -24,10 +24,19 @@ pub fn in_place<T: Element>(
     InvalidPointer.when(a.array.is_null() || x.is_null())?;
 
     let (n, limits) = (a.storage.rows, handle.limits());
+    let are_many = batch_count > limits.busy_blocks / 2;
+    if n <= if are_many { GROUP } else { GROUP / 2 } {
+        let side = power_of_two_for(n.max(4), GROUP);
+        return handle.cover(
+            kernel::SMALL_SOLVE.with(&[T::NAME], &[side]),
+            Cover::new([side, 1], [1, 1, batch_count]).layered(limits),
+            &[&operation, &a.storage, &a.array, &x, &batch_count],
+        );
+    }
     // Each link of a chain costs a trip through memory, so links are as large as shared memory
     // allows. With many systems, it matters more how many blocks fit the device.
     let largest = match size_of::<T>() {
-        _ if batch_count > limits.busy_blocks / 2 => GROUP,
+        _ if are_many => GROUP,
         4 => 128,
         _ => 64,
     };

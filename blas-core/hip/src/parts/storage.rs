@@ -77,6 +77,12 @@ impl Storage {
         self.below >= self.rows && self.above >= self.columns && self.shift == 0
     }
 
+    /// Whether it is square, and all of one side of the diagonal is stored and none of the other.
+    pub fn is_triangle(&self) -> bool {
+        let (least, most) = (self.below.min(self.above), self.below.max(self.above));
+        self.rows == self.columns && least <= 0 && most >= self.rows
+    }
+
     /// Whether all columns start a multiple of `elements` apart.
     pub fn has_columns_alike(&self, elements: Int) -> bool {
         self.growth == 0 && self.step % elements == 0

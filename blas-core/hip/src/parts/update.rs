@@ -49,7 +49,7 @@ pub fn add<T: Element, Alpha: Element>(
     let lacks_array = x.is_null() || y.is_null() || a.array.is_null();
     InvalidPointer.when(alpha.is_known_nonzero(handle) && lacks_array)?;
 
-    let (rows, spacing, cover) = patches::<T>(&a.storage, batch_count, handle.limits());
+    let (rows, spacing, cover) = patches::<T>(&a.storage, rank, batch_count, handle.limits());
     handle.cover(
         kernel::UPDATE.with(&[T::NAME, Alpha::NAME], &[rank, rows]),
         cover,
@@ -68,19 +68,25 @@ impl Argument for Spacing {}
 
 /// The rows of a thread's patch, its spacing, and the blocks. Tall patches keep more loads in
 /// flight, and flat ones spread a small matrix over more threads.
-fn patches<T>(storage: &Storage, batch_count: BatchCount, limits: Limits) -> (i64, Spacing, Cover) {
+fn patches<T>(
+    storage: &Storage,
+    rank: i64,
+    batch_count: BatchCount,
+    limits: Limits,
+) -> (i64, Spacing, Cover) {
     let (m, n, bytes) = (storage.rows, storage.columns, size_of::<T>() as i64);
     let elements = m.saturating_mul(n).saturating_mul(batch_count);
     let are_aligned = storage.has_columns_alike(ALIGNMENT / bytes);
     let realigns = !are_aligned && elements > limits.cached_bytes / bytes;
     let is_tall = m > if realigns { limits.threads } else { 2 * GROUP }
         && (n < PATCH || elements > PATCH * limits.busy_threads());
-    let (rows, columns) = if is_tall { (PATCH, pack::<T>()) } else { (1, PATCH) };
+    let (rows, columns) = if is_tall { (PATCH, pack::<T>().max(rank)) } else { (1, PATCH) };
     let realigns = realigns && is_tall;
 
     let down = pieces(m + if realigns { ALIGNMENT / bytes - 1 } else { 0 }, rows);
+    // A narrow block shares its rows of the vectors, and wastes less at the end of a column.
     let x =
-        power_of_two_for(down, if realigns && n >= ALIKE_COLUMNS { GROUP } else { limits.threads });
+        power_of_two_for(down, if is_tall && n >= ALIKE_COLUMNS { GROUP } else { limits.threads });
     let y = power_of_two_for(pieces(n, columns), limits.threads / x);
     let (apart, alignment) = if realigns { (ALIKE_COLUMNS, ALIGNMENT) } else { (y, 1) };
     let across = n.min(pieces(n, apart * columns) * apart);

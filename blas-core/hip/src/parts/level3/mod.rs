@@ -7,6 +7,7 @@ mod product;
 mod rank_k;
 mod scale;
 mod solve;
+mod thin;
 mod tiling;
 mod untyped;
 mod view;
@@ -17,6 +18,7 @@ pub use product::{Algebra, Product};
 pub use rank_k::RankUpdate;
 pub use scale::{Scale, Widens};
 pub use solve::Solve;
+pub use thin::Thin;
 pub use untyped::Untyped;
 pub use view::Block;
 

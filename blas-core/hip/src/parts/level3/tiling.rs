@@ -25,7 +25,7 @@ pub struct Extent {
 }
 
 const LAUNCH_CYCLES: f64 = 6000.0;
-const MOST_SLICES_LOG2: i32 = 6;
+const MOST_SLICES_LOG2: i32 = 8;
 /// Smaller teams of threads share a block of this many, each with a batch of its own.
 const LEAST_BLOCK: Int = 64;
 
@@ -106,14 +106,15 @@ impl Tiling {
         let waves = (self.blocks(extent) / limits.processors as f64).ceil();
 
         // For each step of the inner dimension, on a busy multiprocessor and on an idle one.
-        let arithmetic = area / if extent.is_complex { 32.0 } else { 128.0 };
-        let busy = (arithmetic.powi(2) + (side * bytes / 11.0).powi(2)).sqrt();
-        let waiting = if self.threads() < LEAST_BLOCK { 53.0 } else { 22.0 };
+        let is_small = self.threads() < LEAST_BLOCK;
+        let arithmetic = area / if extent.is_complex { 37.0 } else { 150.0 };
+        let busy = (arithmetic * if is_small { 1.5 } else { 1.0 }).hypot(side * bytes / 14.0);
+        let waiting = if is_small { 600.0 / side } else { 20.0 };
         let alone = waiting + arithmetic * (64.0 / side).max(1.0);
 
-        let sums = extent.depth as f64 / slices * alone.max(waves * busy);
-        let results = waves * area * (bytes + 5.0) / 15.0;
-        let merge = 800.0 + 360.0 * slices + area * bytes * (slices / 130.0 + waves / 18.0);
+        let sums = extent.depth as f64 / slices * alone.hypot(waves * busy);
+        let results = waves * area * bytes / 8.0;
+        let merge = 1900.0 + 270.0 * slices + area * bytes * (slices / 87.0 + waves / 21.0);
         sums + results + if self.slices_log2 > 0 { merge } else { 0.0 }
     }
 }

@@ -14,7 +14,7 @@ pub struct View<T> {
     /// In elements.
     pub start: Int,
     pub is_turned: bool,
-    is_conjugated: bool,
+    pub is_conjugated: bool,
 }
 
 impl<T> Argument for View<T> {}

@@ -1,7 +1,7 @@
 //! Matrix-vector products over any storage: `kernels/matvec.hip`.
 
-mod mirrored;
 mod plan;
+mod tiled;
 
 use plan::{Lines, Shape};
 
@@ -34,8 +34,8 @@ pub fn multiply_add<T: Element, S: Element, Y: Element>(
 
     let (alpha, beta) = (alpha.value(handle), beta.value(handle));
     let product = Product { operation, alpha, a, x, beta, y, batch_count };
-    if mirrored::pays::<T>(&a.storage, batch_count, handle.limits()) {
-        return mirrored::launch(handle, product);
+    if tiled::pays(&product, handle.limits()) {
+        return tiled::launch(handle, product);
     }
     product.launch(handle, product.lines().best_shape(handle.limits()))
 }
@@ -55,6 +55,9 @@ pub fn multiply_in_place<T: Element>(
 
     let (alpha, beta) = (T::ONE.into(), T::default().into());
     let product = Product { operation, alpha, a, x, beta, y: x, batch_count };
+    if tiled::pays(&product, handle.limits()) {
+        return tiled::launch(handle, product);
+    }
     if let Some(shape) = product.lines().in_place(handle.limits()) {
         return product.launch(handle, shape);
     }

@@ -90,9 +90,11 @@ impl Lines {
         } else {
             let is_quick = unsplit.walk() <= 8 * self.element_bytes
                 && unsplit.tiles().saturating_mul(self.batch_count) <= limits.busy_blocks / 2;
-            let is_wide = 2 * unsplit.tile * self.element_bytes >= RUN_BYTES
+            // Memory is read in whole lines, which a short run at any alignment would waste.
+            let run_bytes = if self.is_cached(limits) { RUN_BYTES } else { 2 * RUN_BYTES };
+            let is_wide = 2 * unsplit.tile * self.element_bytes >= run_bytes
                 && unsplit.lanes == self.wanted_lanes(limits);
-            (RUN_BYTES / self.element_bytes, is_quick || is_wide)
+            (run_bytes / self.element_bytes, is_quick || is_wide)
         };
         if is_good_enough {
             return unsplit;
@@ -113,8 +115,21 @@ impl Lines {
             false => self.best_shape(limits),
         };
         let is_short = self.outputs <= MOST_COPIED_BYTES / self.element_bytes * limits.threads;
-        let fits = shape.tiles() == 1 || is_short && self.batch_count <= COUNTERS;
+        // A longer product hides the host's cost of a second launch.
+        let is_brief = self.is_cached(limits) && self.batch_count <= COUNTERS;
+        let fits = shape.tiles() == 1 || is_short && is_brief;
         fits.then_some(Shape { is_in_place: true, ..shape })
+    }
+
+    /// Of all lines, if each were as long as the longest.
+    fn bytes(&self) -> i64 {
+        let of_a_batch =
+            (self.width * self.element_bytes).saturating_mul(self.sides * self.outputs);
+        of_a_batch.saturating_mul(self.batch_count)
+    }
+
+    fn is_cached(&self, limits: Limits) -> bool {
+        self.bytes() <= limits.cached_bytes
     }
 
     /// Threads along a line, in all blocks together.
@@ -122,7 +137,7 @@ impl Lines {
         let bytes = self.width * self.element_bytes;
         let count = (self.sides * self.outputs).saturating_mul(self.batch_count);
         // Memory needs all the loads that the device can have in flight, and the cache far fewer.
-        let is_cached = bytes.saturating_mul(count) <= limits.cached_bytes;
+        let is_cached = self.is_cached(limits);
         let spare = limits.busy_threads() * if is_cached { 5 } else { 8 } / 8 / count;
         // On a device that is nearly idle, set-up costs nothing.
         let to_fill = spare.min(self.width / SHORTEST_WALK).max((spare / 8).min(self.width / 2));

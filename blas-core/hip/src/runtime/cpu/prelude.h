@@ -177,6 +177,11 @@ static inline Wide load_aligned(const void* from) {
 }
 
 template <typename Wide>
+static inline Wide load_once(const void* from) {
+    return load_aligned<Wide>(from);
+}
+
+template <typename Wide>
 static inline void store_aligned(void* to, const Wide& value) {
     const bool aligned = reinterpret_cast<cpu::Size>(to) % alignof(Wide) == 0;
     cpu::demand(cpu::context, aligned, cpu::MISALIGNED_WRITE, to);

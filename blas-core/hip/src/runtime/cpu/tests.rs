@@ -32,7 +32,15 @@ static PROBES: LazyLock<Library> = LazyLock::new(|| {
 fn probe(name: &'static str) -> &'static Kernel {
     // SAFETY: each such symbol is an `Entry`, in a library that is never unloaded.
     let cpu = unsafe { &**PROBES.get::<*const CpuEntry>(format!("probe_{name}")).unwrap() };
-    Box::leak(Box::new(Kernel { index: 0, name, types: &[], file: "", sources: &[], cpu }))
+    Box::leak(Box::new(Kernel {
+        index: 0,
+        name,
+        types: &[],
+        numbers: &[],
+        file: "",
+        sources: &[],
+        cpu,
+    }))
 }
 
 /// A stream, and an array of `i32` that fills its pages.

@@ -12,6 +12,9 @@ use crate::abi::enums::{CaptureMode, CopyKind, HipError, StreamFlags};
 use crate::grid::Limits;
 use crate::runtime::{Address, Error, Graph, GraphExec, Launch, Result, Runtime, Stream};
 
+/// The first driver whose graphs can hold launches that overlap: 12.3.
+const CAPTURES_OVERLAPS: i32 = 12030;
+
 /// Calls the driver and checks its status.
 macro_rules! cuda {
     ($function:ident($($argument:expr),*)) => {
@@ -41,6 +44,8 @@ struct Device {
     /// For work that must stay out of the caller's streams.
     own_stream: Stream,
     functions: Functions,
+    /// Whether a kernel may start early: see `join_stream` in `kernels/parts/device.h`.
+    overlaps_launches: bool,
 }
 
 impl Nvidia {
@@ -92,7 +97,10 @@ impl Device {
         cuda!(cuDeviceGetAttribute(&mut minor, MINOR, device))?;
         cuda!(cuDevicePrimaryCtxRetain(&mut context, device))?;
         cuda!(cuCtxSetCurrent(context))?;
+        let mut version = 0;
+        cuda!(cuDriverGetVersion(&mut version))?;
         Ok(Self {
+            overlaps_launches: major >= 9 && version >= CAPTURES_OVERLAPS,
             context: context as usize,
             own_stream: create_stream(StreamFlags::NonBlocking)?,
             functions: Functions::new(format!("sm_{major}{minor}")),
@@ -176,11 +184,44 @@ impl Runtime for Nvidia {
     }
 
     fn launch(&self, launch: &Launch, stream: Stream) -> Result<()> {
-        let function = self.enter()?.functions.get(launch.kernel, &self.compiler, load)?;
+        let device = self.enter()?;
+        let function = device.functions.get(launch.kernel, &self.compiler, load)? as _;
         let ([bx, by, bz], [tx, ty, tz]) = (launch.grid.blocks, launch.grid.threads);
         let mut arguments = argument_pointers(launch);
-        let (function, stream, arguments) = (function as _, stream.0 as _, arguments.as_mut_ptr());
-        cuda!(cuLaunchKernel(function, bx, by, bz, tx, ty, tz, 0, stream, arguments, null_mut()))
+        let (stream, arguments) = (stream.0 as _, arguments.as_mut_ptr());
+        if !device.overlaps_launches {
+            return cuda!(cuLaunchKernel(
+                function,
+                bx,
+                by,
+                bz,
+                tx,
+                ty,
+                tz,
+                0,
+                stream,
+                arguments,
+                null_mut()
+            ));
+        }
+        let mut overlap = sys::CUlaunchAttribute {
+            id: sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+            pad: [0; 4],
+            value: sys::CUlaunchAttributeValue { programmaticStreamSerializationAllowed: 1 },
+        };
+        let config = sys::CUlaunchConfig {
+            gridDimX: bx,
+            gridDimY: by,
+            gridDimZ: bz,
+            blockDimX: tx,
+            blockDimY: ty,
+            blockDimZ: tz,
+            sharedMemBytes: 0,
+            hStream: stream,
+            attrs: &mut overlap,
+            numAttrs: 1,
+        };
+        cuda!(cuLaunchKernelEx(&config, function, arguments, null_mut()))
     }
 
     fn create_stream(&self, flags: StreamFlags) -> Result<Stream> {

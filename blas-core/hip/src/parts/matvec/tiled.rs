@@ -1,10 +1,9 @@
-//! Large symmetric and Hermitian products, which read their triangle once:
-//! `kernels/mirrored_matvec.hip`.
+//! Large products with a triangle, in square tiles: `kernels/tiled_matvec.hip`.
 
 use super::{Product, bytes_of};
 use crate::grid::{Cover, GROUP, Limits, pieces};
 use crate::parts::prelude::*;
-use crate::parts::storage::{Mirror, Storage};
+use crate::parts::storage::Mirror;
 use crate::parts::stored::Stored;
 
 /// As in the kernel.
@@ -12,12 +11,14 @@ const TILE_SIDE: i64 = 128;
 /// The 1 takes up this much, so that the columns after it start on lines of their own.
 const CACHE_LINE: usize = 128;
 
-/// While the cache holds the matrix, or the stretch of a band that is being read, a second read
-/// costs less than a second launch.
-pub fn pays<T>(storage: &Storage, batch_count: BatchCount, limits: Limits) -> bool {
+/// Tiles spare a mirrored matrix its second read, and a triangle's rows their ragged ends. While the
+/// cache holds the matrix, or the stretch of a band that is being read, that is not worth a launch.
+pub fn pays<T, S, Y>(product: &Product<T, S, Y>, limits: Limits) -> bool {
+    let Product { operation, a: Stored { storage, .. }, batch_count, .. } = *product;
     let width = storage.width(storage.columns);
     let bytes_of_lines = |count: i64| (width * size_of::<T>() as i64).saturating_mul(count);
-    storage.mirror != Mirror::None
+    let has_ragged_rows = operation == Operation::None && storage.is_triangle();
+    (storage.mirror != Mirror::None || has_ragged_rows)
         && bytes_of_lines(width) > limits.cached_bytes / 32
         && bytes_of_lines(storage.rows.saturating_mul(batch_count)) > limits.cached_bytes
 }
@@ -38,7 +39,7 @@ pub fn launch<T: Element, S: Element, Y: Element>(
 
     let limits = handle.limits();
     handle.cover(
-        kernel::MIRRORED_MATVEC.of(&[T::NAME]),
+        kernel::TILED_MATVEC.of(&[T::NAME]),
         Cover::new([GROUP, limits.threads / GROUP], [segments, distances, batch_count]),
         &[&storage, &segments, &alpha, &array, &x, &partials, &workspace],
     )?;

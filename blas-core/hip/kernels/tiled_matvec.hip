@@ -1,11 +1,11 @@
-// The first half of a large symmetric or Hermitian product, which reads the matrix once. Each
-// square tile gives partial sums for its rows and, mirrored, for its columns. They make up a thin
-// matrix, whose rows `matvec` then adds by multiplying it with ones.
+// The first half of a large product with a triangle, which it reads once. Each square tile gives
+// partial sums for its rows and, transposed, for its columns: a mirrored matrix needs both. They
+// make up a thin matrix, whose rows `matvec` then adds by multiplying it with ones.
 #include "line.h"
 #include "patch.h"
 #include "workspace.h"
 
-// As in src/parts/matvec/mirrored.rs.
+// As in src/parts/matvec/tiled.rs.
 constexpr int TILE_SIDE = 128;
 constexpr int MOST_GROUPS = 8;
 
@@ -39,8 +39,8 @@ DEVICE T merge_across_group(T (&sums)[COUNT], u32 distance = GROUP / 2) {
 }
 
 // Adds up a tile's stored elements times x. Each group of threads gives its own part of the rows'
-// sums, and the whole of some columns'.
-template <bool IS_WHOLE, typename T>
+// sums, and the whole of some columns'. A tile that IS_INSIDE has only stored, aligned elements.
+template <bool IS_INSIDE, typename T>
 DEVICE void sum_tile(const Storage& storage, T* a, Run<T> x, i64 top, i64 left, T* of_rows,
                      T* of_columns) {
     const i64 i = top + threadIdx.x;
@@ -51,7 +51,7 @@ DEVICE void sum_tile(const Storage& storage, T* a, Run<T> x, i64 top, i64 left, 
 #pragma unroll 1
     for (int first = threadIdx.y * COLUMNS<T>; first < TILE_SIDE; first += step) {
         const auto is_stored = [&](int r, int c) {
-            return IS_WHOLE || patch.has(r * GROUP, first + c);
+            return IS_INSIDE || patch.has(r * GROUP, first + c);
         };
         T elements[COLUMNS<T>][ROWS], x_by_column[COLUMNS<T>], column_sums[COLUMNS<T>] = {};
         Line<T> row(storage, a, false, i, left + first, 1);
@@ -60,7 +60,7 @@ DEVICE void sum_tile(const Storage& storage, T* a, Run<T> x, i64 top, i64 left, 
             const T* column = row.next();
 #pragma unroll
             for (int r = 0; r < ROWS; r++)
-                elements[c][r] = is_stored(r, c) ? column[r * GROUP] : T{};
+                elements[c][r] = is_stored(r, c) ? read_once<IS_INSIDE>(column + r * GROUP) : T{};
         }
         load_every(x_by_column, x, left + first, 1, 0, patch.columns - first);
 #pragma unroll
@@ -86,8 +86,8 @@ DEVICE void sum_tile(const Storage& storage, T* a, Run<T> x, i64 top, i64 left, 
 // Instances: <f32 | f64 | c32 | c64>
 template <typename T>
 __global__ void __launch_bounds__(MOST_GROUPS * GROUP, sizeof(T) == 4 ? 4 : sizeof(T) == 8 ? 3 : 2)
-    mirrored_matvec(Storage storage, i64 segments, ScalarValue<T> alpha, Array<T> as,
-                     Vector<T> xs, Matrix<T> partials, Workspace workspace, Piece piece) {
+    tiled_matvec(Storage storage, i64 segments, ScalarValue<T> alpha, Array<T> as, Vector<T> xs,
+                 Matrix<T> partials, Workspace workspace, Piece piece) {
     SHARED(of_rows, T[MOST_GROUPS][TILE_SIDE]);
     SHARED(of_columns, T[TILE_SIDE]);
     if (is_zero(alpha.get())) return;
@@ -104,17 +104,16 @@ __global__ void __launch_bounds__(MOST_GROUPS * GROUP, sizeof(T) == 4 ? 4 : size
     const Run<T> x = xs.of(batch, storage.rows);
 
     const Span common = walked.rows_in(left).within(walked.rows_in(right));
-    if (right < storage.columns && common.covers({top, top + TILE_SIDE}))
+    if (right < storage.columns && common.covers({top, top + TILE_SIDE}) && is_whole(a))
         sum_tile<true>(walked, a, x, top, left, of_rows[threadIdx.y], of_columns);
     else sum_tile<false>(walked, a, x, top, left, of_rows[threadIdx.y], of_columns);
     __syncthreads();
 
     if (member >= TILE_SIDE) return;
     const i64 i = top + member;
-    T sum{};
-    if (distance == 0 && i < storage.rows)
-        sum = storage.on_diagonal(a[storage.offset(i) + i]) * x[i];
+    T sum = distance == 0 && i < storage.rows ? storage.diagonal_term(a, x, i) : T{};
     for (u32 group = 0; group < blockDim.y; group++) sum = sum + of_rows[group][member];
     partials.column(batch, 2 * distance + has_own_rows)[i] = sum;
-    partials.column(batch, 2 * distance + !has_own_rows)[left + member] = of_columns[member];
+    partials.column(batch, 2 * distance + !has_own_rows)[left + member] =
+        storage.mirror == NO_MIRROR ? T{} : of_columns[member];
 }
