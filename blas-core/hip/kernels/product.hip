@@ -77,8 +77,8 @@ constexpr int BLOCKS_AT_ONCE = !HAS_MATRIX_UNIT || SIDE == 128 ? 1
 // `b` is B transposed.
 // Instances: <Linear, f32, f32, 8 | 16 | 32 | 64 | 128> <Linear, c32, c32, 8 | 16 | 32 | 64>
 // Instances: <Linear, f64, f64, 8 | 16 | 32 | 64 | 128> <Linear, c64, c64, 8 | 16 | 32 | 64>
-// Instances: <Linear, f16, f16 | f32, 16 | 64> <Linear, bf16, bf16 | f32, 16 | 64>
-// Instances: <Linear, i8, i32, 16 | 64>
+// Instances: <Linear, f16, f16 | f32, 8 | 16 | 64> <Linear, bf16, bf16 | f32, 8 | 16 | 64>
+// Instances: <Linear, i8, i32, 8 | 16 | 64>
 // Instances: <MinPlus | PlusMin, f16, f16, 32> <MinPlus | PlusMin, f32, f32, 32>
 // Instances: <MinPlus | PlusMin, f64, f64, 32>
 template <typename Algebra, typename In, typename Out, int SIDE>

@@ -74,13 +74,17 @@ impl<'a> Runner<'a> {
     }
 
     fn judge_once(&mut self, callee: &Callee, attempt: Attempt) -> Result<Option<Failure>> {
-        self.make(callee, attempt, Route::Usual)?;
+        self.stage(callee, attempt);
+        self.make(callee, Route::Usual)?;
         Ok(assess(&callee.entry, attempt, &mut self.call, &self.reply))
     }
 
-    fn make(&mut self, callee: &Callee, attempt: Attempt, route: Route) -> Result<()> {
-        let (dialect, function) = (callee.entry.dialect, callee.function);
+    fn stage(&mut self, callee: &Callee, attempt: Attempt) {
         self.call.stage(&callee.entry, attempt.problem, attempt.prepared, attempt.layout);
+    }
+
+    fn make(&mut self, callee: &Callee, route: Route) -> Result<()> {
+        let (dialect, function) = (callee.entry.dialect, callee.function);
         self.calls += 1;
         if dialect.is_netlib() {
             self.reply = self.host.run(function, &mut self.call)?;
@@ -130,21 +134,25 @@ impl<'a> Runner<'a> {
             routes.extend((!waits).then_some(Route::Graph));
             routes.extend((0..self.library.runtime()?.device_count()).map(Route::Other));
         }
+        let first_reply = self.reply.clone();
+        self.stage(callee, attempt);
         for route in routes {
-            self.make(callee, attempt, route)?;
-            if self.reply.lacks_memory {
-                continue;
-            }
+            self.make(callee, route)?;
             let changed =
                 self.call.buffers.iter().zip(&first).position(|(buffer, first)| {
                     buffer.in_use && buffer.after.bytes() != first.bytes()
                 });
+            // What equals the first call in every bit has passed with it.
+            if self.reply.lacks_memory || changed.is_none() && self.reply == first_reply {
+                continue;
+            }
             let failure = assess(entry, attempt, &mut self.call, &self.reply).or_else(|| {
                 changed.map(|param| self.changed_bits(entry, param, &first[param], route))
             });
             if let Some(failure) = failure {
                 return Ok(Some(Failure { in_graph: route == Route::Graph, ..failure }));
             }
+            self.stage(callee, attempt);
         }
         Ok(None)
     }

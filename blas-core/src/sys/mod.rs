@@ -35,7 +35,7 @@ pub use signals::record_faults;
 pub use watch::Watch;
 
 /// What came of a call, besides what it left in memory.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reply {
     /// What a device library returned.
     pub status: i32,
@@ -53,7 +53,7 @@ pub struct Reply {
     pub is_status_only: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DeviceFault {
     pub message: String,
     pub address: Option<usize>,

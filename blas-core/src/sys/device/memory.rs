@@ -18,7 +18,9 @@ const LEAST_CAPACITY: usize = 64 << 10;
 const MOST_KEPT: usize = 64 << 20;
 /// The mapped bytes on each side of what must not be near a guard.
 const SLACK: usize = 4 << 20;
-const STAGING_BYTES: usize = 4 << 20;
+/// The pinned memory that copies go through, at first and once a call has needed more. A copy from
+/// other memory keeps the driver, and with it other threads, until its stream has caught up.
+const STAGING_BYTES: [usize; 2] = [2 << 20, 32 << 20];
 /// The most bytes of an operand or an array of pointers that shares a slot.
 const MOST_SHARED: usize = 32 << 10;
 /// Sharers keep the alignment that they would have alone, up to this.
@@ -58,6 +60,8 @@ pub struct Memory {
     staged_bytes: usize,
     slack: usize,
     transfers: Vec<Transfer>,
+    /// The copies to or from the staging memory that have yet to start.
+    staged_copies: Vec<[usize; 3]>,
     /// The arrays of pointers, which must outlive the copies that read them.
     pointers: Vec<(usize, Vec<usize>)>,
     /// The start of each operand's image and of its array of pointers, as the library is given them.
@@ -78,15 +82,22 @@ impl Memory {
     /// # Safety
     /// The last call must have been waited for, and this one must be before `call` changes.
     pub unsafe fn upload(&mut self, runtime: &Runtime, stream: usize, call: &mut Call) -> Answer {
-        if let Some(paging) = self.paging.as_ref().filter(|_| self.staging.is_empty()) {
-            self.shared = self.allocate(runtime, SHARED_BYTES + PAST_THE_SHARED)?;
-            self.staging = paging.pin(runtime, SHARED_BYTES + STAGING_BYTES)?;
+        if let Some(paging) = &self.paging {
+            let [least, most] = STAGING_BYTES;
+            let staged = SHARED_BYTES + if call.bytes() > least / 2 { most } else { least };
+            if self.shared.capacity == 0 {
+                self.shared = self.allocate(runtime, SHARED_BYTES + PAST_THE_SHARED)?;
+            }
+            if self.staging.len() < staged {
+                self.staging = paging.pin(runtime, staged)?;
+            }
         }
         (self.shared_bytes, self.staged_bytes) = (0, 0);
         self.slack = if call.avoids_guards { SLACK } else { 0 };
         let spare = if call.computes || !self.is_paged() { 0 } else { PAST_THE_SHARED };
         self.shared_end = self.shared.address + self.shared.capacity - spare;
         self.transfers.clear();
+        self.staged_copies.clear();
         // The first sharer is the one at the guard, so arrays of pointers are placed first.
         let table_bytes = call.batch_count * size_of::<usize>();
         let tables: Vec<_> = call.tabled().filter(|&param| !call.buffers[param].on_host).collect();
@@ -134,33 +145,45 @@ impl Memory {
         self.pointers = pointers;
         let [device, host, bytes] = self.shared_copy();
         // SAFETY: both ranges are in use by this call alone.
-        unsafe { runtime.copy([device, host, bytes], Direction::ToDevice, stream) }
+        unsafe { self.copy_staged(runtime, [device, host, bytes], Direction::ToDevice, stream) }
     }
 
     /// # Safety
     /// As for [`Self::upload`], which must have been given the same call.
     pub unsafe fn download(&mut self, runtime: &Runtime, stream: usize, call: &mut Call) -> Answer {
         for transfer in self.transfers.iter().filter(|transfer| !transfer.is_shared) {
-            let to = match transfer.staged {
-                Some(offset) => out(&mut self.staging[offset..]),
-                None => {
-                    out(&mut call.buffers[transfer.param].after.bytes_mut()[transfer.piece.clone()])
-                }
-            };
+            let Transfer { param, ref piece, address, staged, .. } = *transfer;
+            if let Some(offset) = staged {
+                self.staged_copies.push([out(&mut self.staging[offset..]), address, piece.len()]);
+                continue;
+            }
+            let to = out(&mut call.buffers[param].after.bytes_mut()[piece.clone()]);
             // SAFETY: both sides hold the piece.
-            unsafe {
-                runtime.copy(
-                    [to, transfer.address, transfer.piece.len()],
-                    Direction::ToHost,
-                    stream,
-                )
-            }?;
+            unsafe { runtime.copy([to, address, piece.len()], Direction::ToHost, stream) }?;
         }
         let [device, host, bytes] = self.shared_copy();
         let bytes =
             if self.transfers.iter().any(|transfer| transfer.is_shared) { bytes } else { 0 };
         // SAFETY: both ranges are in use by this call alone.
-        unsafe { runtime.copy([host, device, bytes], Direction::ToHost, stream) }
+        unsafe { self.copy_staged(runtime, [host, device, bytes], Direction::ToHost, stream) }
+    }
+
+    /// # Safety
+    /// Both sides of `last` must hold its bytes until the stream has been waited for.
+    unsafe fn copy_staged(
+        &mut self,
+        runtime: &Runtime,
+        last: [usize; 3],
+        direction: Direction,
+        stream: usize,
+    ) -> Answer {
+        let Some(paging) = &self.paging else { return Ok(()) };
+        self.staged_copies.push(last);
+        self.staged_copies.retain(|&[.., bytes]| bytes > 0);
+        // SAFETY: each has a place of its own, in the staging memory and in a slot.
+        let started = unsafe { paging.copy_all(runtime, &self.staged_copies, direction, stream) };
+        self.staged_copies.clear();
+        started
     }
 
     /// Completes a download that has been waited for.
@@ -223,17 +246,16 @@ impl Memory {
             return Ok(Some(offset));
         }
         let offset = SHARED_BYTES + self.staged_bytes;
-        let (from, staged) = match self.staging.get_mut(offset..offset + bytes.len()) {
-            Some(staged) => {
-                staged.copy_from_slice(bytes);
-                self.staged_bytes += bytes.len().next_multiple_of(ALIGNMENT);
-                (out(staged), Some(offset))
-            }
-            None => (bytes.as_ptr().expose_provenance(), None),
-        };
+        if let Some(staged) = self.staging.get_mut(offset..offset + bytes.len()) {
+            staged.copy_from_slice(bytes);
+            self.staged_bytes += bytes.len().next_multiple_of(ALIGNMENT);
+            self.staged_copies.push([to, out(staged), bytes.len()]);
+            return Ok(Some(offset));
+        }
+        let from = bytes.as_ptr().expose_provenance();
         // SAFETY: passed on to the caller.
         unsafe { runtime.copy([to, from, bytes.len()], Direction::ToDevice, stream) }?;
-        Ok(staged)
+        Ok(None)
     }
 
     fn allocate(&self, runtime: &Runtime, bytes: usize) -> Answer<Slot> {

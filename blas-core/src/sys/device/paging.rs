@@ -1,12 +1,13 @@
 //! Device memory between unmapped pages, from a driver's virtual memory calls.
 
-use super::runtime::{Answer, CUDA_DRIVER, Procedure, Runtime};
+use super::runtime::{Answer, CUDA_DRIVER, Direction, Procedure, Runtime};
 use crate::sys::function::out;
 use crate::sys::{Function, Library};
 use std::path::Path;
 
 /// Wide enough that an access a few columns outside a large matrix still lands in it.
 const GUARD: usize = 64 << 20;
+const IN_STREAM_ORDER: i32 = 1;
 const PINNED: i32 = 1;
 const ON_DEVICE: i32 = 1;
 const READ_WRITE: i32 = 3;
@@ -27,6 +28,8 @@ enum Step {
 pub struct Paging {
     steps: Vec<Function>,
     allocate_pinned: Function,
+    /// CUDA has it from version 13.
+    copy_batch: Option<Function>,
     device: i32,
     /// What can be mapped is a multiple of this.
     pub granule: usize,
@@ -84,6 +87,7 @@ impl Paging {
         let mut paging = Self {
             steps: steps.collect::<Option<_>>()?,
             allocate_pinned: symbols.function(allocate_pinned)?,
+            copy_batch: symbols.function("cuMemcpyBatchAsync_v2"),
             device: device as i32,
             granule: 0,
         };
@@ -147,6 +151,35 @@ impl Paging {
             self.take(runtime, Step::Unmap, &[address, bytes])?;
             self.take(runtime, Step::AddressFree, &[address - GUARD, bytes + 2 * GUARD])
         }
+    }
+
+    /// Starts copies between pinned and device memory, in one call if the driver has that: threads
+    /// take turns in the driver, so its calls are what a test costs.
+    ///
+    /// # Safety
+    /// As for [`Runtime::copy`], and no copy may depend on another.
+    pub unsafe fn copy_all(
+        &self,
+        runtime: &Runtime,
+        copies: &[[usize; 3]],
+        direction: Direction,
+        stream: usize,
+    ) -> Answer {
+        if self.copy_batch.is_none() || copies.len() < 2 {
+            // SAFETY: passed on to the caller.
+            return copies
+                .iter()
+                .try_for_each(|&copy| unsafe { runtime.copy(copy, direction, stream) });
+        }
+        let mut columns =
+            [0, 1, 2].map(|column| Vec::from_iter(copies.iter().map(|copy| copy[column])));
+        let [to, from, bytes] = columns.each_mut().map(|column| out(&mut column[..]));
+        // One `CUmemcpyAttributes` without hints, which holds from the first copy on.
+        let (mut attributes, mut first) = ([IN_STREAM_ORDER, 0, 0, 0, 0, 0], 0_usize);
+        let arguments =
+            [to, from, bytes, copies.len(), out(&mut attributes), out(&mut first), 1, stream];
+        // SAFETY: the arguments follow the declaration; the rest is passed on to the caller.
+        unsafe { runtime.call_found("copying a batch", self.copy_batch, &arguments) }
     }
 
     /// Host memory that is copied without a wait. It is never freed.
