@@ -3,7 +3,7 @@
 use super::job::{Job, level};
 use crate::case::{Case, Data, Layout, Problem, Setting, mix, seed_of};
 use crate::dialect::{Api, Form};
-use crate::generate::valid_options;
+use crate::generate::{fits_in_memory, valid_options};
 use crate::spec::{Choice, Kind, Letter, Packing, Structure, Subject};
 use crate::workload::Function;
 use fastrand::Rng;
@@ -164,6 +164,12 @@ pub fn suite(subject: Subject, seed: u64, max_size: i64) -> Vec<Job> {
                 problem.settings[scalar] = Setting::Scalar(Complex64::from(value));
             }
             (problem.batch_count, problem.data) = (shape.batch_count.min(max_size), Data::Rounded);
+            // A sum cannot be sampled, so the oracle must hold all of it.
+            while !fits_in_memory(subject, &problem.clone().tiled_past(subject, 0)) {
+                lengths.iter().for_each(|&length| {
+                    problem.settings[length] = Setting::Int(problem.int(length) / 2)
+                });
+            }
             let mut layout = Layout { device_mode: (number + turn) % 2 == 0, ..Layout::default() };
             for (place, (param, operand)) in
                 routine.operands().filter(|_| shape.has_gaps).enumerate()

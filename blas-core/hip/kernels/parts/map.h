@@ -58,6 +58,16 @@ DEVICE void map(Extent extent, Vector<T> xs, Use x_use, Vector<T> ys, Use y_use,
 // The same for a sparse vector and the elements of a dense one at its positions.
 template <typename T, typename Act>
 DEVICE void map(const Sparse<T>& x, Use x_use, const Array<T>& y, Use y_use, Act act) {
-    FOR_EACH_THREAD(i, x, x.nnz)
-        map_element(x.values.of(0) + i, x_use, y.of(0) + x.position(i), y_use, act);
+    FOR_EACH_TILE(start, x, blockDim.x * PACK<T>, x.nnz) {
+        const Share<T> share(start, x.nnz, false);
+        const Run<T> values{x.values.of(0), 1};
+        Pack<T> x_pack = x_use & READ ? share.load(values) : Pack<T>{}, y_pack{};
+        T* places[PACK<T>] = {};
+        share.each([&](int k, i64 i) { places[k] = y.of(0) + x.position(i); });
+        if (y_use & READ) share.each([&](int k, i64) { y_pack.at[k] = load(places[k]); });
+#pragma unroll
+        for (int k = 0; k < PACK<T>; k++) compute(x_pack.at[k], y_pack.at[k], act);
+        if (x_use & WRITTEN) share.store(values, x_pack);
+        if (y_use & WRITTEN) share.each([&](int k, i64) { store(places[k], y_pack.at[k]); });
+    }
 }

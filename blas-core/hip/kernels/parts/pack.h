@@ -81,19 +81,23 @@ struct Share {
         return share;
     }
 
+    // Calls act(k, i) for each element that exists.
+    template <typename Act>
+    DEVICE void each(Act act) const {
+#pragma unroll
+        for (int k = 0; k < PACK<T>; k++)
+            if (first + k * step < end) act(k, first + k * step);
+    }
+
     DEVICE Pack<T> load(Run<T> run) const {
         if (is_whole_pack) return load_aligned<Pack<T>>(run.first + first);
         Pack<T> pack{};
-#pragma unroll
-        for (int k = 0; k < PACK<T>; k++)
-            if (first + k * step < end) pack.at[k] = ::load(&run[first + k * step]);
+        each([&](int k, i64 i) { pack.at[k] = ::load(&run[i]); });
         return pack;
     }
 
     DEVICE void store(Run<T> run, const Pack<T>& pack) const {
         if (is_whole_pack) return store_aligned(run.first + first, pack);
-#pragma unroll
-        for (int k = 0; k < PACK<T>; k++)
-            if (first + k * step < end) ::store(&run[first + k * step], pack.at[k]);
+        each([&](int k, i64 i) { ::store(&run[i], pack.at[k]); });
     }
 };

@@ -47,6 +47,16 @@ pub fn items(
     handle.launch(kernel, limits.grid([threads, 1], [pieces(count, threads), 1, 1]), arguments)
 }
 
+/// Launches a thread for each pack of a sparse vector.
+pub fn sparse<T>(
+    handle: &mut Handle,
+    kernel: &'static Kernel,
+    nnz: Int,
+    arguments: &[&dyn Argument],
+) -> Outcome {
+    items(handle, kernel, pieces(nnz, pack::<T>()), arguments)
+}
+
 /// A thread for each pack along x, column along y and batch along z.
 pub fn matrices<T>(handle: &Handle, rows: Int, columns: Int, batch_count: BatchCount) -> Cover {
     let limits = handle.limits();

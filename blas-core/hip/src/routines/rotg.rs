@@ -38,7 +38,7 @@ pub fn rotg<T: Element>(
         _ => blas_hip_host_rotg_c64,
     };
     let operands = [Operand::new(a), Operand::new(b), Operand::new(c), Operand::new(s)];
-    run(handle, kernel::ROTG.of(&[T::NAME]), on_host, operands, batch_count)
+    run(handle, || kernel::ROTG.of(&[T::NAME]), on_host, operands, batch_count)
 }
 
 /// Finds the modified rotation that zeroes y1 in (sqrt(d1) * x1, sqrt(d2) * y1).
@@ -56,7 +56,7 @@ pub fn rotmg<T: Element>(
         _ => blas_hip_host_rotmg_f64,
     };
     let operands = [d1, d2, x1, y1, param].map(Operand::new);
-    run(handle, kernel::ROTMG.of(&[T::NAME]), on_host, operands, batch_count)
+    run(handle, || kernel::ROTMG.of(&[T::NAME]), on_host, operands, batch_count)
 }
 
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ impl Operand {
 
 fn run<const COUNT: usize>(
     handle: &mut Handle,
-    kernel: &'static Kernel,
+    kernel: fn() -> &'static Kernel,
     on_host: HostFunction,
     operands: [Operand; COUNT],
     batch_count: BatchCount,
@@ -94,7 +94,7 @@ fn run<const COUNT: usize>(
     if handle.pointer_mode == PointerMode::Device {
         let arrays = operands.iter().map(|operand| &operand.array as &dyn Argument);
         let arguments: Vec<_> = iter::once(&batch_count as &dyn Argument).chain(arrays).collect();
-        return map::items(handle, kernel, batch_count, &arguments);
+        return map::items(handle, kernel(), batch_count, &arguments);
     }
     for batch in 0..batch_count {
         let addresses = operands.map(|operand| operand.on_host(batch));

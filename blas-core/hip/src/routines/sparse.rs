@@ -28,7 +28,7 @@ pub fn axpyi<T: Element>(
         return Ok(());
     }
     InvalidPointer.when(alpha.is_null() || x.is_null() || y.is_null())?;
-    map::items(handle, kernel::AXPYI.of(&[T::NAME]), nnz, &[&alpha.value(handle), &x, &y])
+    map::sparse::<T>(handle, kernel::AXPYI.of(&[T::NAME]), nnz, &[&alpha.value(handle), &x, &y])
 }
 
 /// The dot product of x and y.
@@ -111,7 +111,7 @@ pub fn roti<T: Element>(
     }
     InvalidPointer.when(x.is_null() || y.is_null())?;
     let (c, s) = (c.value(handle), s.value(handle));
-    map::items(handle, kernel::ROTI.of(&[T::NAME]), nnz, &[&x, &y, &c, &s])
+    map::sparse::<T>(handle, kernel::ROTI.of(&[T::NAME]), nnz, &[&x, &y, &c, &s])
 }
 
 /// `Sparse` in `kernels/parts/operands.h`.
@@ -147,7 +147,7 @@ impl<T: Element> Sparse<T> {
         }
         InvalidPointer.when(self.is_null() || y.is_null())?;
         let kernel = kernel::MOVE_SPARSE.of(&[T::NAME]);
-        map::items(handle, kernel, self.nnz, &[&self, &x_use, &y, &y_use])
+        map::sparse::<T>(handle, kernel, self.nnz, &[&self, &x_use, &y, &y_use])
     }
 
     fn dot(
