@@ -33,6 +33,13 @@ fn a_vector_may_pass_two_to_the_31_elements() {
 }
 
 #[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn choosing_a_device_enters_its_context() {
+    let client = Client::in_c("context.c");
+    assert_success(&client.command("nvidia").env_remove("CUDA_VISIBLE_DEVICES").output().unwrap());
+}
+
+#[test]
 #[cfg_attr(feature = "amd", ignore = "this build exports no HIP calls")]
 fn a_first_call_can_be_captured() {
     assert_success(&Client::in_c("capture.c").run("cpu"));

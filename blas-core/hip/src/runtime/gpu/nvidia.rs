@@ -10,7 +10,9 @@ use cudarc::driver::sys::{self, CUdevice_attribute, CUresult, CUstreamCaptureMod
 use super::{Binary, Compiler, Functions, LIMITS, argument_pointers, driver_error};
 use crate::abi::enums::{CaptureMode, CopyKind, HipError, StreamFlags};
 use crate::grid::Limits;
-use crate::runtime::{Address, Error, Graph, GraphExec, Launch, Result, Runtime, Stream};
+use crate::runtime::{
+    Address, CURRENT_DEVICE, Error, Graph, GraphExec, Launch, Result, Runtime, Stream,
+};
 
 /// The first driver whose graphs can hold launches that overlap: 12.3.
 const CAPTURES_OVERLAPS: i32 = 12030;
@@ -139,6 +141,12 @@ impl Runtime for Nvidia {
 
     fn device_count(&self) -> usize {
         self.devices.len()
+    }
+
+    /// As in CUDA's runtime, the thread can then call the driver itself.
+    fn set_device(&self, device: usize) -> Result<()> {
+        CURRENT_DEVICE.set(device);
+        self.enter().map(drop)
     }
 
     fn allocate(&self, bytes: usize) -> Result<Address> {
