@@ -22,11 +22,13 @@ pub fn explain(routine: &'static Routine) -> String {
         .iter()
         .map(|rule| format!("{:<15} if {}", rule.outcome.to_string(), rule.when.show(params)));
     let caveats = routine.caveats.iter().map(|caveat| show_caveat(routine, caveat));
-    let netlib = routine
-        .netlib
-        .caveats
-        .iter()
-        .map(|caveat| format!("f77, cblas: {}", show_caveat(routine, caveat)));
+    let Routine { netlib, hipblas, cublas, cusparse, .. } = routine;
+    let dialects =
+        [("f77, cblas", netlib), ("hipblas", hipblas), ("cublas", cublas), ("cusparse", cusparse)];
+    let of_dialects = dialects.into_iter().flat_map(|(dialect, departures)| {
+        let milder = departures.caveats.iter().filter(|caveat| caveat.grade != Grade::Fault);
+        milder.map(move |caveat| format!("{dialect}: {}", show_caveat(routine, caveat)))
+    });
     let sections: [(&str, Vec<String>); 7] = [
         ("Precisions", vec![precisions.join(", ")]),
         ("Signatures", entries(subject).iter().map(signature).collect()),
@@ -50,7 +52,7 @@ pub fn explain(routine: &'static Routine) -> String {
                 .map(|alias| format!("{} = {}", name(alias.output), name(alias.input)))
                 .collect(),
         ),
-        ("Less than promised", caveats.chain(netlib).collect()),
+        ("Less than promised", caveats.chain(of_dialects).collect()),
         ("Tests of `cargo test`, and the cases in them", counts(routine)),
     ];
     let sections = sections.iter().filter(|(_, lines)| !lines.is_empty());

@@ -18,7 +18,7 @@ pub struct Handle {
     stream: Stream,
     lease: Lease,
     pub pointer_mode: PointerMode,
-    /// Kept for the caller to read back. No kernel uses atomics or less precision in any mode.
+    /// Kept for the caller to read back. In any mode, results repeat and have full precision.
     pub atomics_mode: i32,
     pub math_mode: i32,
 }

@@ -3,9 +3,8 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use crate::abi::enums::{IndexBase, Operation};
+use crate::abi::enums::Operation;
 use crate::operands::{Array, Matrix, ScalarValue, Vector};
-use crate::parts::reduce::Reduction;
 
 /// One instance of a kernel template.
 pub struct Kernel {
@@ -64,9 +63,7 @@ impl Template {
 pub trait Argument {}
 
 impl Argument for i64 {}
-impl Argument for IndexBase {}
 impl Argument for Operation {}
-impl Argument for Reduction {}
 impl<T> Argument for Array<T> {}
 impl<T> Argument for Matrix<T> {}
 impl<T> Argument for ScalarValue<T> {}

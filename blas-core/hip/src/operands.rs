@@ -3,15 +3,13 @@
 
 use std::marker::PhantomData;
 
-use crate::abi::enums::{Diagonal, Fill, PointerMode, Side};
+use crate::abi::enums::{PointerMode, Side};
 pub use crate::element::*;
 use crate::handle::Handle;
 use crate::kernel::Argument;
 use crate::runtime::Address;
 pub use crate::untyped::*;
 
-impl Argument for Diagonal {}
-impl Argument for Fill {}
 impl Argument for Side {}
 
 /// A size: 32 bits in C, or 64 in the `_64` forms.

@@ -62,7 +62,7 @@ pub fn bench(
         is_on_host.then(|| jobs.iter().map(isolated).collect::<Result<Vec<_>>>()).transpose()?;
     let open = |contender| Contender::sessions(contender, setup.device, setup.forbids_atomics);
     let mut sessions: Vec<_> = contenders.iter().map(open).collect::<Result<_>>()?;
-    let threads = setup.jobs.min((sys::physical_memory() / MEMORY_CAP).max(1) as usize);
+    let threads = setup.jobs.min(sys::room_for(MEMORY_CAP));
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .build()

@@ -56,10 +56,11 @@ pub fn judge(job: &Job, contenders: &[Contender], runners: &mut [Runner]) -> Res
     let found: Vec<_> = contenders.iter().map(|contender| contender.find(job)).collect();
     let mut verdict =
         Verdict { is_right: found.iter().map(Option::is_some).collect(), ..Verdict::default() };
-    let Some((first, first_case)) = &found[0] else {
-        verdict.left_out.push(format!("{}: {} has no such call", job.name(), contenders[0].name));
-        return Ok(verdict);
-    };
+    if let Some(lacking) = found.iter().position(Option::is_none) {
+        let library = &contenders[lacking].name;
+        verdict.left_out.push(format!("{}: {library} has no such call", job.name()));
+    }
+    let Some((first, first_case)) = &found[0] else { return Ok(verdict) };
     let wants_digits = job.verifies || job.flops() > COMPUTE_BOUND * job.bytes();
     let rounded = wants_digits.then(|| Problem { data: Data::Rounded, ..job.case.problem.clone() });
     for problem in [job.case.problem.with_exact_data()].into_iter().chain(rounded) {

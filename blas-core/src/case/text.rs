@@ -133,6 +133,7 @@ impl Case {
     ) -> Result<(), String> {
         let Self { problem, layout } = self;
         let (declared, place) = (&subject.routine.params[param], &mut layout.places[param]);
+        let no_such_setting = || format!("`{}` has no such setting", declared.name);
         match (field, problem.settings[param], value) {
             ("", _, "null") if declared.is_operand() => layout.null.set(param, true),
             ("", Setting::Int(_), _) => problem.settings[param] = Setting::Int(read(value)?),
@@ -149,16 +150,20 @@ impl Case {
                     im,
                 ));
             }
-            ("inc", _, "0") if matches!(declared.kind, Kind::Vector { .. }) => {
-                problem.constant.set(param, true)
+            ("type", ..) => layout.retyped = Some((param, read(value)?)),
+            _ if !declared.is_operand() => return Err(no_such_setting()),
+            ("inc", ..) if matches!(declared.kind, Kind::Vector { .. }) => match read(value)? {
+                0 => problem.constant.set(param, true),
+                inc => place.inc = inc,
+            },
+            ("inc", ..) if matches!(declared.kind, Kind::Indices { .. }) => {
+                place.inc = read(value)?
             }
-            ("inc", ..) => place.inc = read(value)?,
-            ("ld", ..) => {
+            ("ld", ..) if declared.step_name() == Some("ld") => {
                 place.pad = read::<i64>(value)?
                     .saturating_sub(Outline::of(subject, problem, param).ld(0, layout.row_major))
             }
             ("unset", _, "finite") => layout.finite_poison.set(param, true),
-            ("type", ..) => layout.retyped = Some((param, read(value)?)),
             ("gap", ..) => place.gap = read(value)?,
             ("edge", _, "start") => place.edge = Edge::Start,
             ("edge", ..) => place.edge = Edge::Inside(read(value)?),
@@ -166,7 +171,7 @@ impl Case {
             ("at", ..) => {
                 layout.alias = Some(Alias { output: param, input: find_param(subject, value)? })
             }
-            _ => return Err(format!("`{}` has no such setting", declared.name)),
+            _ => return Err(no_such_setting()),
         }
         Ok(())
     }

@@ -54,7 +54,7 @@ impl<'a> Shift<'a> {
     /// At full depth each worker may take the whole memory cap.
     pub fn workers(self, tasks: usize) -> usize {
         let that_fit = match self.options.effort.depth {
-            Depth::Full => (sys::physical_memory() / MEMORY_CAP).max(1) as usize,
+            Depth::Full => sys::room_for(MEMORY_CAP),
             _ => usize::MAX,
         };
         self.options.jobs.min(tasks).min(that_fit)

@@ -106,7 +106,7 @@ impl Unit<'_> {
         let sizes = sizes.map(|(param, _)| case.problem.extent(param));
         if sizes.chain([case.problem.batches()]).any(|size| size > self.options.effort.max_size) {
             Some("it is past --max-size".to_owned())
-        } else if !entry.can_express(case) || !entry.wide && needs_64_bits(entry, case) {
+        } else if !entry.can_express(case) {
             Some("the library has no entry point that takes these arguments".to_owned())
         } else if !Call::fits_in_memory(entry, case) {
             Some(format!("it is past the limit of {} GiB, or has too wide gaps", MEMORY_CAP >> 30))
@@ -182,11 +182,4 @@ fn fit(entry: &Entry, Case { problem, layout }: &mut Case) -> Option<&'static st
     let alias = layout.alias;
     entry.force_alias(layout);
     (alias != layout.alias).then_some("the library has only the form that works in place")
-}
-
-fn needs_64_bits(entry: &Entry, Case { problem, layout }: &Case) -> bool {
-    let scope = entry.contract().scope(problem, layout);
-    let stepped = entry.subject.routine.params_where(|declared| declared.step_name().is_some());
-    let mut integers = stepped.map(|(param, _)| scope.step(param)).chain([problem.batch_count]);
-    integers.any(|integer| i32::try_from(integer).is_err())
 }

@@ -40,7 +40,7 @@ pub struct Report {
     /// The names called.
     pub symbols: BTreeSet<String>,
     pub routines: Vec<RoutineRecord>,
-    /// Typed routines that the library lacks in every dialect tested.
+    /// Typed routines that the library lacks in every dialect tested, and symbols that it does not serve.
     pub absent: BTreeSet<String>,
     /// Typed routines that an incomplete run did not get through.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]

@@ -48,7 +48,7 @@ pub fn cost(
 ) -> u64 {
     if let Some(workload) = &options.workload {
         // Weighing a million calls takes seconds, and only shards need it.
-        return options.shard.map_or(0, |_| workload.cost(subject));
+        return options.shard.map_or(1, |_| workload.cost(subject));
     }
     let callees = interfaces.iter().flat_map(|interface| interface.callees(library, subject));
     let families = if options.families.is_empty() { Family::VARIANTS } else { &options.families };

@@ -1,6 +1,5 @@
 //! How much it weighs when a library breaks a rule.
 
-use super::Scope;
 use crate::case::{Data, Layout, Problem};
 use crate::dialect::{Dialect, Entry, Form, Role};
 use crate::judge::{Failure, Symptom};
@@ -25,8 +24,11 @@ pub fn grade(entry: &Entry, problem: &Problem, layout: &Layout, failure: &Failur
         };
         on_topic && caveat.when.is_none_or(|when| scope.is_true(&when))
     };
-    let of_dialect =
-        if entry.is_nvidia { routine.cublas.caveats } else { entry.departures().caveats };
+    let of_dialect = match entry.is_nvidia {
+        true if routine.is_sparse() => routine.cusparse.caveats,
+        true => routine.cublas.caveats,
+        false => entry.departures().caveats,
+    };
     let stated =
         routine.caveats.iter().chain(of_dialect).filter(applies).map(|caveat| caveat.grade);
     // No BLAS documents what infinity does, though most follow IEEE 754.
@@ -57,24 +59,12 @@ fn netlib_grade(entry: &Entry, problem: &Problem, layout: &Layout, failure: &Fai
     }
     let scope = contract.scope(problem, layout);
     let culprits = contract.culprits(problem, layout);
-    let is_harmless = |role: &Role| {
-        let Role::Step(param) = *role else { return false };
-        contract.subject.routine.params[param].matrix().is_some()
-            && !Scope { ld_is_positive: false, ..scope }.is_short(param)
-    };
-    let has_nothing_to_do = || {
-        contract
-            .subject
-            .routine
-            .rules
-            .iter()
-            .any(|rule| !rule.outcome.is_error() && scope.is_true(&rule.when))
-    };
+    let is_harmless =
+        |role: &Role| matches!(*role, Role::Step(param) if scope.is_harmless_ld(param));
     let is_cblas = contract.dialect == Dialect::Cblas;
     match failure.symptom {
         // Ending the process is one way to report an error.
         Symptom::Exit | Symptom::Abort => Grade::Difference,
-        // An ld of 0 for a matrix without rows addresses nothing.
         _ if culprits.iter().all(is_harmless) => Grade::Difference,
         // CBLAS libraries count the positions in several ways.
         Symptom::WrongError if is_cblas => Grade::Difference,
@@ -83,7 +73,7 @@ fn netlib_grade(entry: &Entry, problem: &Problem, layout: &Layout, failure: &Fai
         _ if is_cblas && failure.after_complaint => Grade::Difference,
         // No standard says what the batched forms refuse, or that CBLAS checks a call with nothing to do.
         _ if entry.form != Form::Plain => Grade::Warning,
-        Symptom::Accepted if is_cblas && has_nothing_to_do() => Grade::Warning,
+        Symptom::Accepted if is_cblas && scope.has_nothing_to_do() => Grade::Warning,
         _ => Grade::Fault,
     }
 }

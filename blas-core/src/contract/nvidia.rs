@@ -3,8 +3,8 @@
 //! It lists illegal sizes, incs, lds and options for Levels 2 and 3, and says that an output
 //! under a zero beta is not read. It says nothing of null pointers or of the order of the checks.
 
-use super::{Contract, Scope, Verdict};
-use crate::case::{Layout, Outline, Problem, Setting};
+use super::{Contract, Verdict};
+use crate::case::{Layout, Outline, Problem};
 use crate::dialect::Role;
 use crate::judge::{Failure, Symptom};
 use crate::spec::{Grade, Kind, Outcome, Topic};
@@ -32,15 +32,6 @@ impl Contract {
         failure: &Failure,
     ) -> Grade {
         let (routine, scope) = (self.subject.routine, self.scope(problem, layout));
-        let is_wide = |int: i64| i32::try_from(int).is_err();
-        let is_past_32_bits = is_wide(problem.batch_count)
-            || problem
-                .settings
-                .iter()
-                .any(|setting| matches!(*setting, Setting::Int(size) if is_wide(size)))
-            || routine.operands().any(|(param, operand)| {
-                operand.step_name().is_some() && is_wide(scope.step(param))
-            });
         let is_promised = match self.decide(problem, layout) {
             _ if layout.null_handle
                 || !layout.null.is_empty()
@@ -50,28 +41,23 @@ impl Contract {
                 false
             }
             // Which types go with which sizes and alignments varies, and `_64` functions may refuse what is too wide.
-            _ if failure.lacks_support && (routine.compute_type().is_some() || is_past_32_bits) => {
+            _ if failure.lacks_support
+                && (routine.compute_type().is_some() || scope.needs_64_bits()) =>
+            {
                 false
             }
 
             Some(verdict) if verdict.is_error() => {
-                // An ld of 0 for a matrix without rows addresses nothing.
                 let matters = |role: &Role| match *role {
-                    Role::Step(param) if routine.params[param].matrix().is_some() => {
-                        Scope { ld_is_positive: false, ..scope }.is_short(param)
-                    }
+                    Role::Step(param) => !scope.is_harmless_ld(param),
                     // Every routine is said to take N, T and C.
                     Role::Param(param) if matches!(routine.params[param].kind, Kind::Choice(_)) => {
                         scope.is_unknown(param)
                     }
                     _ => true,
                 };
-                let has_nothing_to_do = routine
-                    .rules
-                    .iter()
-                    .any(|rule| !rule.outcome.is_error() && scope.is_true(&rule.when));
                 routine.has_matrix()
-                    && !has_nothing_to_do
+                    && !scope.has_nothing_to_do()
                     && self.culprits(problem, layout).iter().any(matters)
             }
             _ if failure.symptom == Symptom::NanLeak && self.leaves_an_input_unread(problem) => {

@@ -184,6 +184,27 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// Whether a size, an inc, an ld or the batch count does not fit 32 bits.
+    pub fn needs_64_bits(&self) -> bool {
+        let params = self.subject.routine.params.iter().enumerate();
+        let integers = params.filter_map(|(param, declared)| match self.problem.settings[param] {
+            Setting::Int(size) => Some(size),
+            _ => declared.step_name().map(|_| self.step(param)),
+        });
+        integers.chain([self.problem.batch_count]).any(|integer| i32::try_from(integer).is_err())
+    }
+
+    pub fn has_nothing_to_do(&self) -> bool {
+        let mut rules = self.subject.routine.rules.iter();
+        rules.any(|rule| !rule.outcome.is_error() && self.is_true(&rule.when))
+    }
+
+    /// An ld of 0 for a matrix without rows addresses nothing.
+    pub fn is_harmless_ld(&self, param: usize) -> bool {
+        self.subject.routine.params[param].matrix().is_some()
+            && !Self { ld_is_positive: false, ..*self }.is_short(param)
+    }
+
     pub fn is_short(&self, param: usize) -> bool {
         let line = || Outline::of(self.subject, self.problem, param).line(self.layout.row_major);
         self.layout.places[param].pad < 0

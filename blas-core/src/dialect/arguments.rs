@@ -109,6 +109,15 @@ impl Lister<'_> {
         self.push(role, Value::Int(code));
     }
 
+    /// A `Fixed` parameter, unless the form or the dialect leaves it out.
+    pub fn push_fixed(&mut self, param: usize, value: i64, is_stride: bool, int: fn(i64) -> Value) {
+        let own = self.entry.departures().fixed.iter().find(|(fixed, _)| *fixed == param);
+        let is_taken = !is_stride || self.entry.form == super::Form::Strided;
+        if let Some(value) = own.map_or(Some(value), |&(_, value)| value).filter(|_| is_taken) {
+            self.push(Role::Param(param), int(value));
+        }
+    }
+
     /// An operand's pointer, then its type, its inc or ld and its stride if it has them.
     pub fn push_operand(&mut self, param: usize, int: fn(i64) -> Value) {
         let (declared, place) =

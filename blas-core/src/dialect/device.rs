@@ -151,12 +151,8 @@ impl Lister<'_> {
                 }
                 Kind::Size => self.push(role, Value::Int(self.problem.int(param))),
                 Kind::ComputeType => self.push_type(role, param),
-                Kind::Fixed { is_stride: true, .. } if entry.form != Form::Strided => {}
-                Kind::Fixed { value, .. } => {
-                    let own = departures.fixed.iter().find(|(fixed, _)| *fixed == param);
-                    if let Some(value) = own.map_or(Some(value), |&(_, value)| value) {
-                        self.push(role, Value::Int(value));
-                    }
+                Kind::Fixed { value, is_stride } => {
+                    self.push_fixed(param, value, is_stride, Value::Int)
                 }
                 _ => self.push_operand(param, Value::Int),
             }

@@ -12,8 +12,7 @@ pub use cusparse::Descriptors;
 pub use netlib::{Convention, ReturnStyle};
 pub use status::HandleNames;
 
-use crate::case::{Case, Setting};
-use crate::case::{Layout, Problem};
+use crate::case::{Case, Layout, Problem};
 use crate::contract::Contract;
 use crate::contract::Verdict;
 use crate::element::Format;
@@ -156,16 +155,13 @@ impl Entry {
             layout.rivals == 0
                 && self.forced_alias().is_none_or(|alias| layout.alias == Some(alias))
         };
-        let fits_width = |setting: &Setting| {
-            self.wide || !matches!(*setting, Setting::Int(size) if i32::try_from(size).is_err())
-        };
         fits_dialect
             && layout
                 .retyped
                 .is_none_or(|(param, element)| self.false_types(param).contains(&element))
             && (!(layout.row_major || layout.unknown_order) || self.has_order())
             && (problem.batch_count == 1 || self.form != Form::Plain)
-            && problem.settings.iter().all(fits_width)
+            && (self.wide || !self.contract().scope(problem, layout).needs_64_bits())
             && self.subject.routine.outputs().all(|(output, _)| !problem.shared.contains(output))
     }
 

@@ -111,6 +111,7 @@ impl Lister<'_> {
                     self.push_by_value(param)
                 }
                 Kind::Result => self.push_result(param),
+                Kind::Fixed { value, is_stride } => self.push_fixed(param, value, is_stride, int),
                 _ => self.push_operand(param, int),
             }
         }

@@ -133,7 +133,7 @@ impl<'a> Variation<'a> {
     }
 }
 
-/// A layout in which one operand's lines lie gigabytes apart. `None` if no operand has lines.
+/// A layout in which one operand's lines lie gigabytes apart. `None` on a device, or if no operand has lines.
 pub fn far_apart(
     entry: &Entry,
     problem: &Problem,

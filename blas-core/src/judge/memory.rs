@@ -31,11 +31,11 @@ pub fn excuse(buffer: &mut Buffer, output: &Param, batch: usize) {
     }
 }
 
-/// Takes the zeros anywhere in one batch of a square output as they now are.
+/// Takes the zeros anywhere in one batch of a matrix output as they now are.
 pub fn excuse_zeros(buffer: &mut Buffer, batch: usize) {
     let (element, start, size) = (buffer.element, buffer.start(batch), buffer.element.bytes());
     let Storage { line, pitch, .. } = buffer.storage;
-    for offset in (0..line).flat_map(|col| col * pitch..col * pitch + line) {
+    for offset in (0..buffer.storage.line_count()).flat_map(|col| col * pitch..col * pitch + line) {
         let place = start + offset * element.parts();
         if buffer.after.get(element, place) == 0.0.into() {
             let bytes = place * element.part_bytes()..place * element.part_bytes() + size;

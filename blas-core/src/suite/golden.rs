@@ -45,10 +45,14 @@ pub(super) fn contract_text(
     };
     let mut lines = vec![symbols.join(" / ") + mode];
     let mut runner = Runner::new(library);
+    let unruled = match entries[0].has_order() {
+        true => "invalid_value if unknown(order)",
+        false => "invalid_handle if null(handle)",
+    };
     let witnesses = witnesses(&entries[0]);
     for of_rule in witnesses.chunk_by(|left, right| left.rule == right.rule) {
         let rule = of_rule[0].rule.map(|rule| &routine.rules[rule]);
-        let heading = rule.map_or("invalid_handle if null(handle)".to_owned(), |rule| {
+        let heading = rule.map_or(unruled.to_owned(), |rule| {
             format!("{} if {}", rule.outcome, rule.when.show(routine.params))
         });
         lines.extend([String::new(), heading]);

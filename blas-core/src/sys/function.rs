@@ -46,6 +46,7 @@ impl Registers {
     pub fn for_call(call: &Call, addresses: &Addresses, cells: &mut Cells) -> Self {
         let mut registers = Self::default();
         let (mut words, mut reals) = (0, 0);
+        assert!(call.arguments.len() <= WORDS, "a call has at most {WORDS} arguments");
         for (argument, cell) in call.arguments.iter().zip(cells) {
             registers.words[words] = match argument.value {
                 Value::Real(format, value) => {

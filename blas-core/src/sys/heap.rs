@@ -1,11 +1,11 @@
 //! The host's memory, as the allocator hands it out.
 
-/// The machine's memory in bytes.
-pub fn physical_memory() -> u64 {
-    // SAFETY: only asks.
-    unsafe {
-        libc::sysconf(libc::_SC_PHYS_PAGES).max(0) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64
-    }
+/// How many of so many bytes the machine holds; at least one.
+pub fn room_for(bytes: u64) -> usize {
+    // SAFETY: only reads two settings.
+    let (pages, page) =
+        unsafe { (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)) };
+    (pages.max(0) as u64 * page as u64 / bytes).max(1) as usize
 }
 
 /// Large arrays come and go with each problem. Faulting their pages in anew would double its cost.

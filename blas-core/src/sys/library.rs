@@ -92,7 +92,7 @@ impl Library {
         self.function(name).ok_or_else(|| Error(format!("the library has no `{name}`")))
     }
 
-    /// Whether `blas-hip` does the work, which promises the conventions too.
+    /// Whether `blas-hip` does the work.
     pub fn is_bundled(&self) -> bool {
         self.function(ERROR_MESSAGE).is_some()
     }

@@ -24,7 +24,7 @@ mod xerbla;
 
 pub use device::DeviceSession;
 pub use function::Function;
-pub use heap::{keep_freed_memory, physical_memory, prefer_huge_pages};
+pub use heap::{keep_freed_memory, prefer_huge_pages, room_for};
 pub use host_session::HostSession;
 pub use inquiry::{describe, intercept_errors};
 pub use interrupt::{catch_interrupts, not_interrupted};

@@ -186,10 +186,10 @@ impl<'a, 'b> Rig<'a, 'b> {
         self.wait()?;
         let elapsed = started.elapsed();
         self.age += calls;
-        match (&self.session, status) {
-            (Some(_), 1..) => Err(Error(format!("a timed call failed with status {status}"))),
-            _ => Ok(elapsed),
+        if self.session.is_some() && status != 0 {
+            return Err(Error(format!("a timed call failed with status {status}")));
         }
+        Ok(elapsed)
     }
 
     /// Whether the outputs that have been used most hold only zeros and normal numbers.

@@ -67,8 +67,8 @@ impl Reading {
 
 impl Listed {
     /// rocblas-bench's flags for it.
-    pub fn flags(&self, purpose: Purpose) -> Vec<String> {
-        match self.request.resolve_as(self.function, purpose) {
+    pub fn flags(&self) -> Vec<String> {
+        match self.request.resolve_as(self.function, Purpose::Testing) {
             Ok(resolved) if !self.is_bad_arg => resolved.flags(),
             _ => {
                 let mut flags = self.function.flags();

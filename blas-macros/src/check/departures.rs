@@ -55,7 +55,9 @@ impl Departures {
             names.find(name, "a `Fixed` parameter", |param| param.class == Class::Fixed)
         };
         match (word.to_string().as_str(), &Vec::from_iter(rest.clone())[..]) {
-            (_, [TokenTree::Punct(_), value @ .., TokenTree::Literal(digits)]) => {
+            (_, [TokenTree::Punct(sign), value @ .., TokenTree::Literal(digits)])
+                if sign.as_char() == '=' =>
+            {
                 let param = fixed(&word)?;
                 let value = piece(LitInt::parse, quote!(#(#value)* #digits), "algo = 160;")?;
                 self.fixed.push(quote!((#param, Some(#value))));

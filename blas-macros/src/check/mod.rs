@@ -83,9 +83,9 @@ fn routine(spec: &Spec, file: Option<&Path>) -> syn::Result<Routine> {
             "move this into an `ex` section",
         );
     }
-    let is_square_output = |param: &Param| param.access == Access::Out && param.step == Some("ld");
+    let is_out_matrix = |param: &Param| param.access == Access::Out && param.step == Some("ld");
     let cleared =
-        rules::operands(names, spec.section("cleared"), "an `out` matrix", is_square_output, p);
+        rules::operands(names, spec.section("cleared"), "an `out` matrix", is_out_matrix, p);
     let checks =
         spec.required("checks", "checks { success if n <= 0; invalid_pointer if null(x); }", p);
     let (rules, has_quick_return) =
@@ -96,10 +96,10 @@ fn routine(spec: &Spec, file: Option<&Path>) -> syn::Result<Routine> {
     let [netlib, hipblas, cublas, cusparse] = ["netlib", "hipblas", "cublas", "cusparse"]
         .map(|dialect| departures::departures(names, &precisions, spec.section(dialect), p));
     let flops = spec.required("flops", "flops { 2 * n }", p);
-    let flops = each(flops, p, |entry| {
-        names.number(&piece(syn::Expr::parse, entry, "2 * n")?, Context::Length)
-    })
-    .pop();
+    let flops = flops.and_then(|section| {
+        let parsed = piece(syn::Expr::parse, section.body.stream(), "2 * n");
+        p.keep(parsed.and_then(|flops| names.number(&flops, Context::Length)))
+    });
     let domain = each(spec.section("domain"), p, |entry| {
         names.condition(&piece(syn::Expr::parse, entry, "d > 0")?, Context::Inputs)
     });

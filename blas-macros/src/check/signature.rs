@@ -10,8 +10,20 @@ use syn::parse::Parse;
 
 /// `blas_core::spec::MAX_PARAMS`
 const MAX_PARAMS: usize = 16;
-const RESERVED: [&str; 9] =
-    ["batch_count", "batched", "complex", "data", "handle", "host_mode", "mode", "new", "seed"];
+const RESERVED: [&str; 12] = [
+    "batch_count",
+    "batched",
+    "complex",
+    "data",
+    "handle",
+    "host_mode",
+    "mode",
+    "new",
+    "repeats",
+    "rivals",
+    "sampled",
+    "seed",
+];
 
 pub fn params(spec: &Spec, problems: &mut Problems) -> Vec<Param> {
     let parse = |tokens: &TokenStream| {

@@ -25,7 +25,9 @@ impl Backend {
 
     /// Whether the library has the routine in any form.
     pub fn has(&self, library: &str, routine: &str) -> bool {
-        let has = |form: &&str| self.exports.contains(&plain(&format!("{library}{routine}{form}")));
+        let (stem, ex) = routine.strip_suffix("_ex").map_or((routine, ""), |stem| (stem, "ex"));
+        let has =
+            |form: &&str| self.exports.contains(&plain(&format!("{library}{stem}{form}{ex}")));
         ["", "batched", "stridedbatched"].iter().any(has)
     }
 }

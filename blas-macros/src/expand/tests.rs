@@ -31,7 +31,9 @@ pub fn suites(routine: &Routine, backend: &Backend) -> TokenStream {
         ("repeatability", "Repeatability", &FORMS),
     ];
     let families = families.iter().map(|(module, family, forms)| {
-        let (module, family) = (format_ident!("{module}"), format_ident!("{family}")); let precisions = routine.precisions.iter().enumerate().filter_map(|(place, precision)| {
+        let (module, family) = (format_ident!("{module}"), format_ident!("{family}"));
+        let precisions = routine.precisions.iter().enumerate();
+        let precisions = precisions.filter_map(|(place, precision)| {
             let forms: Vec<_> =
                 forms.iter().filter(|form| !precision.lacks.contains(form)).collect();
             (!forms.is_empty()).then(|| suites.of_precision(place, precision, &forms))

@@ -61,18 +61,27 @@ fn a_wrong_or_fatal_call_gets_no_figure() {
 fn operands_stay_finite_in_place() {
     let scratch = Scratch::new();
     let library = scratch.tiny("strict.so", &["MISCHIEF=if (__builtin_isinf(*y)) abort()"]);
-    let (run, benchmark) = bench(&[&library], "-f axpy -r f64_r -n 13 --alpha 1e300 -i 100000");
+    let (run, benchmark) = bench(&[&library], "-f axpy -r f64_r -n 13 --alpha 1e306 -i 100000");
     assert_eq!((run.status, benchmark.unwrap().rows.len()), (0, 1), "{}", run.errors);
 }
 
 #[test]
 fn against_gives_the_ratio_with_its_spread() {
     let scratch = Scratch::new();
-    let (first, second) = (scratch.tiny("one.so", &[]), scratch.tiny("other.so", &[]));
-    let (run, benchmark) = bench(&[&first, &second], "-f axpy -r f64_r -n 100");
+    let (first, second) =
+        (scratch.tiny("one.so", &[]), scratch.tiny("other.so", &["MISCHIEF=usleep(2000)"]));
+    let (run, benchmark) = bench(&[&first, &second], "-f axpy -r f64_r -n 101");
     assert!(run.output.contains(",us,against-us,speedup,speedup-min,speedup-max\n"));
     let [least, median, most] = benchmark.unwrap().rows[0].against.unwrap().speedup;
-    assert!(0.0 < least && least <= median && median <= most);
+    assert!(1.0 < median && least <= median && median <= most);
+}
+
+#[test]
+fn against_names_a_call_that_the_second_library_lacks() {
+    let scratch = Scratch::new();
+    let tiny = scratch.tiny("tiny.so", &[]);
+    let (run, _) = bench(&[], &format!("-f scal -n 9 --against {}", tiny.display()));
+    assert!(run.status == 0 && run.errors.contains("tiny.so has no such call"), "{}", run.errors);
 }
 
 #[test]

@@ -50,6 +50,8 @@ fn a_library_of_another_architecture() {
 #[case::unknown_setting(&[], "--routine daxpy --case m=1", "has no parameter `m`")]
 #[case::vast_case(&[], "--routine daxpy --case n=99999999999", "more than the limit")]
 #[case::meaningless_case(&[], "--routine daxpy --case x=null", "gives any meaning to")]
+#[case::ld_of_a_vector(&[], "--routine daxpy --case x.ld=3", "has no such setting")]
+#[case::inc_past_32_bits(&[], "--routine daxpy --case x.inc=4294967296", "gives any meaning to")]
 fn a_run_that_cannot_be_made(
     #[case] definitions: &[&str],
     #[case] arguments: &str,

@@ -1,4 +1,4 @@
-//! Real libraries give the faults that `docs/bugs-found.md` lists, and no others.
+//! Real libraries give no fault that `docs/bugs-found.md` lacks.
 
 use crate::support::{command, real_library, reported};
 use rstest::rstest;

@@ -70,6 +70,17 @@ CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream 
     IN_CONTEXT(copy(host(to), host(from), bytes, id(stream)));
 }
 
+CUresult cuMemcpyBatchAsync(CUdeviceptr* to, CUdeviceptr* from, size_t* bytes, size_t copies,
+                            CUmemcpyAttributes* attributes, size_t* firsts, size_t kinds,
+                            CUstream stream) {
+    IN_CONTEXT(demand(stream && kinds == 1 && at(firsts) == 0 &&
+                          at(attributes).srcAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_STREAM,
+                      INVALID_VALUE, "the stand-in takes a stream, and copies in its order");
+               check_unused(attributes->flags);
+               for (size_t i = 0; i < copies; i++)
+                   copy(host(to[i]), host(from[i]), bytes[i], id(stream)));
+}
+
 CUresult cuMemGetAllocationGranularity(size_t* granule, const CUmemAllocationProp* properties,
                                        CUmemAllocationGranularity_flags option) {
     ANSWER(PAGING.device_for(properties);

@@ -26,7 +26,7 @@ pub fn read(name: &str, text: &str) -> Workload {
 
 /// The flags of each call, without the kind of data.
 pub fn calls(workload: &Workload) -> Vec<String> {
-    let flags = workload.calls.iter().map(|listed| listed.flags(Purpose::Testing).join(" "));
+    let flags = workload.calls.iter().map(|listed| listed.flags().join(" "));
     flags.map(|flags| flags.replace(" --initialization rand_int", "")).collect()
 }
 

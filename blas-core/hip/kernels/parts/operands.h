@@ -3,8 +3,6 @@
 #include "number.h"
 
 enum Operation : i32 { NO_TRANSPOSE = 111, TRANSPOSE = 112, CONJUGATE_TRANSPOSE = 113 };
-enum Fill : i32 { UPPER = 121, LOWER = 122 };
-enum Diagonal : i32 { NON_UNIT = 131, UNIT = 132 };
 enum Side : i32 { LEFT = 141, RIGHT = 142 };
 
 template <typename T>

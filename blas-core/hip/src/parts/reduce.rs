@@ -19,6 +19,8 @@ pub struct Reduction {
     workspace: Workspace,
 }
 
+impl Argument for Reduction {}
+
 /// The whole of a routine such as nrm2, which reduces one vector to one result.
 pub fn vector<T: Element, R>(
     handle: &mut Handle,

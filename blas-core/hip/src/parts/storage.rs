@@ -1,6 +1,6 @@
 //! Describes a matrix's storage to `kernels/parts/storage.h`.
 
-use crate::abi::enums::{Diagonal, Fill};
+use crate::abi::enums::{Diagonal, Fill, Operation};
 use crate::kernel::Argument;
 use crate::operands::Int;
 
@@ -11,6 +11,13 @@ pub enum Mirror {
     None,
     Symmetric,
     Hermitian,
+}
+
+impl Mirror {
+    /// The operation that leaves a matrix of this kind as it is.
+    pub fn turn(self) -> Operation {
+        if self == Self::Hermitian { Operation::ConjugateTranspose } else { Operation::Transpose }
+    }
 }
 
 /// Element (i, j) is at `shift + j * step + growth * j * (j + 1) / 2 + i`.

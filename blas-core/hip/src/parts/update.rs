@@ -1,7 +1,7 @@
 //! Rank-one and rank-two updates over any storage: `kernels/update.hip`.
 
 use super::prelude::*;
-use super::storage::{Mirror, Storage};
+use super::storage::Storage;
 use super::stored::Stored;
 use crate::grid::{Cover, GROUP, Limits, pack, pieces, power_of_two_for};
 use crate::kernel::Argument;
@@ -30,10 +30,7 @@ pub fn add<T: Element, Alpha: Element>(
     a: Stored<T>,
     batch_count: BatchCount,
 ) -> Outcome {
-    let mirroring = match a.storage.mirror {
-        Mirror::Hermitian => Operation::ConjugateTranspose,
-        _ => Operation::Transpose,
-    };
+    let mirroring = a.storage.mirror.turn();
     let (x, operation, y, rank) = match term {
         Term::Outer(x, operation, y) => (x, operation, y, 1),
         Term::Square(x) => (x, mirroring, x, 1),

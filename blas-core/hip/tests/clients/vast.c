@@ -1,4 +1,4 @@
-// A vector past 2^31 elements through each shared part of the kernels. It needs 20 GB of device memory.
+// A vector past 2^31 elements through maps, reductions, matvec and update. It needs 20 GB of device memory.
 #include "common.h"
 
 static const int64_t n = (1LL << 31) + 5;

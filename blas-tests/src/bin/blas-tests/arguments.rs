@@ -74,7 +74,7 @@ pub struct Check {
     /// Draw other cases
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// Worker processes [default: one for each CPU]
+    /// Workers [default: one for each CPU]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_JOBS))]
     pub jobs: Option<u16>,
     /// Run only the Ith of N even shares, counted from 1; `report` merges them

@@ -54,7 +54,7 @@ pub fn run(arguments: &Replay) -> Result<(String, bool)> {
     if !arguments.list {
         return check::run_on(&arguments.check, Some(workload));
     }
-    let calls = workload.calls.iter().map(|listed| listed.flags(Purpose::Testing).join(" "));
+    let calls = workload.calls.iter().map(|listed| listed.flags().join(" "));
     let remarks = remarks(&workload.record, true).into_iter().map(|line| format!("# {line}"));
     let remarks = remarks.map(|line| line.replace(char::is_control, "?"));
     Ok((calls.chain(remarks).map(|line| line + "\n").collect(), false))

@@ -60,12 +60,12 @@ fn joined(sections: Vec<Vec<String>>) -> String {
     printable(&sections.join("\n\n")) + "\n"
 }
 
+pub fn grade(finding: &Finding) -> String {
+    finding.waived.as_ref().map_or(finding.grade.to_string(), |_| "waived".to_owned())
+}
+
 pub fn in_full(finding: &Finding) -> String {
-    let mut text = format!(
-        "{}: {}",
-        finding.waived.as_ref().map_or(finding.grade.to_string(), |_| "waived".to_owned()),
-        finding.message
-    );
+    let mut text = format!("{}: {}", grade(finding), finding.message);
     let others: Vec<_> = finding
         .symbols
         .iter()

@@ -47,7 +47,7 @@ impl<T: Element> Overwrite<T> {
     fn through_a_copy(&self, handle: &mut Handle, a: Block<T>, x: Block<T>) -> Outcome {
         let area = x.rows() * x.columns();
         let reserved_bytes = (area * self.batch_count) as usize * size_of::<T>();
-        let array = Array::new(handle.workspace(reserved_bytes)?.memory, area, false);
+        let array = Array::strided(handle.workspace(reserved_bytes)?.memory, area);
         let copy = x.packed_in(array);
         let no_terms = [x.part(0..x.rows(), 0..0), x.part_of_rows(0..0)];
         let unchanged = Product::new(Scale::<T>::zero(), no_terms, Scale::one(), x);

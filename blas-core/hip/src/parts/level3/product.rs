@@ -133,7 +133,7 @@ impl<In: Element, Out: Element, T: Element> Product<In, Out, T> {
             let reserved = needs.reserved_bytes.next_multiple_of(16);
             workspace = handle
                 .workspace(reserved + (blocks * tiling.side.pow(2)) as usize * size_of::<T>())?;
-            workspace.memory.0 += reserved;
+            workspace.take(reserved);
         }
         let b = b.transposed();
         let arguments: [&dyn Argument; _] = [
@@ -151,7 +151,7 @@ impl<In: Element, Out: Element, T: Element> Product<In, Out, T> {
             batch_count,
             is_triangle: self.d.half().is_some(),
             may_slice: self.algebra == Algebra::Linear,
-            is_complex: size_of::<T>() > size_of::<T::Real>(),
+            is_complex: T::IS_COMPLEX,
             element_bytes: size_of::<T>(),
         }
     }

@@ -21,8 +21,7 @@ impl<T: Element> RankUpdate<T> {
         batch_count: BatchCount,
     ) -> Result<Self, Failure> {
         let (c, trans) = (Block::mirrored(c, uplo.get()?, mirror, n), trans.get()?);
-        let is_complex = size_of::<T>() > size_of::<T::Real>();
-        InvalidValue.when(is_complex && trans != Operation::None && trans != turn(mirror))?;
+        InvalidValue.when(T::IS_COMPLEX && trans != Operation::None && trans != mirror.turn())?;
         let [a, b] = [a, b].map(|matrix| Block::after(trans, matrix, n, k));
         Ok(Self { a, b, c, batch_count })
     }
@@ -41,7 +40,7 @@ impl<T: Element> RankUpdate<T> {
     }
 
     pub fn once(&self, handle: &mut Handle, alpha: Scale<T>, beta: Scale<T>) -> Outcome {
-        let factors = [self.a, self.b.op(turn(self.c.storage.mirror))];
+        let factors = [self.a, self.b.op(self.c.storage.mirror.turn())];
         Product::new(alpha, factors, beta, self.c).launch(handle, self.batch_count)
     }
 
@@ -51,13 +50,5 @@ impl<T: Element> RankUpdate<T> {
         let is_hermitian = self.c.storage.mirror == Mirror::Hermitian;
         let alpha = if is_hermitian { alpha.conjugated() } else { alpha };
         Self { a: self.b, b: self.a, ..*self }.once(handle, alpha, Scale::one())
-    }
-}
-
-/// The operation that leaves a matrix of this kind as it is.
-fn turn(mirror: Mirror) -> Operation {
-    match mirror {
-        Mirror::Hermitian => Operation::ConjugateTranspose,
-        _ => Operation::Transpose,
     }
 }

@@ -145,8 +145,8 @@ impl Runtime for Nvidia {
 
     /// As in CUDA's runtime, the thread can then call the driver itself.
     fn set_device(&self, device: usize) -> Result<()> {
-        CURRENT_DEVICE.set(device);
-        self.enter().map(drop)
+        let previous = CURRENT_DEVICE.replace(device);
+        self.enter().map(drop).inspect_err(|_| CURRENT_DEVICE.set(previous))
     }
 
     fn allocate(&self, bytes: usize) -> Result<Address> {

@@ -14,6 +14,10 @@ use clap::{Args, value_parser};
 use indicatif::ProgressBar;
 use std::path::PathBuf;
 
+/// What the suite decides for itself.
+const OF_ONE_CALL: [&str; 7] =
+    ["function", "iters", "cold_iters", "verify", "test", "flush_memory_size", "flush_batch_count"];
+
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -28,7 +32,7 @@ pub struct Bench {
     #[arg(long, value_name = "PATH")]
     against: Option<PathBuf>,
     /// Time every typed routine over a fixed spread of shapes
-    #[arg(long, conflicts_with = "function", help_heading = "Suite")]
+    #[arg(long, conflicts_with_all = OF_ONE_CALL, help_heading = "Suite")]
     suite: bool,
     /// Only this routine: `gemm`, `dgemm` or a glob. May be repeated
     #[arg(
@@ -142,5 +146,5 @@ fn jobs(arguments: &Bench, routines: &[&'static Routine]) -> Result<Vec<Job>> {
         let request = Request { log_function_name, log_datatype, ..listed.request.clone() };
         Job::of(&request, routines, device_mode).map(|(job, _)| job).map_err(Error)
     };
-    workload.calls.iter().filter(|listed| !listed.is_bad_arg).map(job).collect()
+    workload.calls.iter().map(job).collect()
 }

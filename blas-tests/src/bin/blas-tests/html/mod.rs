@@ -10,7 +10,7 @@ mod speeds;
 pub use speeds::of_benchmarks;
 
 use crate::report::compare::Comparison;
-use crate::summary;
+use crate::summary::{self, grade};
 use blas_core::check::{Finding, Report};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -36,11 +36,6 @@ impl Run<'_> {
     fn link(self, finding: &Finding) -> String {
         format!("#{}", self.anchor(finding))
     }
-}
-
-/// The word for a finding's colour.
-fn grade(finding: &Finding) -> String {
-    finding.waived.as_ref().map_or(finding.grade.to_string(), |_| "waived".to_owned())
 }
 
 /// Sorts findings by how much they ask of the reader.

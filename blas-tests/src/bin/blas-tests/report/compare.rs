@@ -179,4 +179,5 @@ fn difference(pair: [(&Report, &Finding); 2]) -> Option<String> {
 
 fn drew_alike(left: &Report, right: &Report) -> bool {
     (left.depth, left.seed, left.max_size) == (right.depth, right.seed, right.max_size)
+        && left.selection.get("workload") == right.selection.get("workload")
 }

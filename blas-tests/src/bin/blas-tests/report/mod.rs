@@ -6,7 +6,7 @@ mod read;
 
 use crate::arguments::{self, Outputs};
 use crate::bench::tables;
-use crate::outputs::conclude;
+use crate::outputs::{conclude, without_verdict};
 use crate::{files, html, summary};
 use blas_core::bench::Benchmark;
 use blas_core::check::{Report, select};
@@ -62,7 +62,11 @@ fn of_benchmarks(benchmarks: &[(String, Benchmark)], outputs: &Outputs) -> Resul
     let all = || benchmarks.iter().map(|(_, benchmark)| benchmark);
     let faults = all().flat_map(|it| &it.faults).map(|fault| format!("fault: {fault}\n"));
     let text = Vec::from_iter(all().map(tables::suite).chain(faults)).join("\n");
-    Ok((summary::printable(&text), all().any(|benchmark| !benchmark.faults.is_empty())))
+    let text = summary::printable(&text);
+    match all().find_map(|benchmark| benchmark.incomplete.as_ref()) {
+        Some(why) => without_verdict(&text, format!("incomplete: {why}")),
+        None => Ok((text, all().any(|benchmark| !benchmark.faults.is_empty()))),
+    }
 }
 
 fn of_checks(files: Vec<(&Path, Report)>, outputs: &Outputs) -> Result<(String, bool)> {
