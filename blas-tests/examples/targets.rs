@@ -1,4 +1,4 @@
-//! Prints the table of speed targets in `docs/benchmarks.md`, from reports of `bench --suite --against`.
+//! Prints the tables in `docs/benchmarks.md`, from reports of `bench --suite --against`.
 
 use blas_core::bench::{Benchmark, Row, geometric_mean};
 use std::collections::BTreeMap;
@@ -7,14 +7,31 @@ use std::error::Error;
 const REDUCTIONS: [&str; 7] = ["asum", "dot", "dotc", "dotu", "iamax", "iamin", "nrm2"];
 const LARGE_BYTES: f64 = 128e6;
 
+/// The speedups of each routine that has some.
+fn by_routine<'a>(rows: &[&'a Row]) -> BTreeMap<&'a str, Vec<f64>> {
+    let mut routines = BTreeMap::<_, Vec<_>>::new();
+    for (row, speedup) in rows.iter().filter_map(|row| Some((row, row.speedup()?))) {
+        routines.entry(row.routine.as_str()).or_default().push(speedup);
+    }
+    routines
+}
+
 /// Of the routines' own means, so that each counts once.
 fn mean(rows: &[&Row]) -> Option<String> {
-    let mut routines = BTreeMap::<_, Vec<_>>::new();
-    for row in rows {
-        routines.entry(&row.routine).or_default().extend(row.speedup());
-    }
-    let means = routines.into_values().filter_map(|speedups| geometric_mean(speedups.into_iter()));
+    let means = by_routine(rows).into_values().filter_map(|all| geometric_mean(all.into_iter()));
     Some(format!("{:.2}x", geometric_mean(means)?))
+}
+
+/// Each routine's mean and worst row, the slowest first.
+fn listed(rows: &[&Row]) -> String {
+    let figures = |(name, all): (_, Vec<f64>)| {
+        let worst = all.iter().copied().fold(f64::INFINITY, f64::min);
+        Some((geometric_mean(all.into_iter())?, name, worst))
+    };
+    let mut all: Vec<_> = by_routine(rows).into_iter().filter_map(figures).collect();
+    all.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let words = all.iter().map(|(mean, name, worst)| format!("{name} {mean:.2} ({worst:.2})"));
+    Vec::from_iter(words).join(", ")
 }
 
 fn least(rows: &[&Row], of: fn(&Row) -> Option<f64>, target: f64) -> Option<String> {
@@ -68,6 +85,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("Each row of Level 1 and 2", "0.9x", least(&low, Row::speedup, 0.9)),
     ] {
         println!("| {work} | {target} | {} |", measured.as_deref().unwrap_or("Not measured"));
+    }
+    println!("\n| Level | Each routine's mean, and its worst row |\n|---|---|");
+    for level in 1..=3 {
+        println!("| {level} | {} |", listed(&rows(&|row| row.level == level)));
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ const ROUNDINGS_PER_LEVEL: u32 = 3;
 pub fn product(left: &Matrix, right: &Matrix) -> Matrix {
     assert!(
         left.shape.cols == right.shape.rows,
-        "cannot multiply {} by {}",
+        "a spec cannot multiply {} by {}: `*` is the matrix product, so use `t`, or `with` to go element by element",
         left.size(),
         right.size()
     );
