@@ -30,6 +30,10 @@ pub enum Region {
     Long {
         size: usize,
     },
+    /// One size of 1 and the others past a tile, which libraries hand to a routine of a lower level.
+    Thin {
+        size: usize,
+    },
     /// Small sizes, with a batch count just past a power of two.
     Batches(usize),
     /// One size in the tens of millions.
@@ -79,6 +83,11 @@ impl Region {
         regions
     }
 
+    /// The regions that get one problem for each combination of options, outside the budget.
+    pub fn thin(sizes: usize) -> impl Iterator<Item = Self> {
+        (0..sizes).filter(move |_| sizes > 1).map(|size| Self::Thin { size })
+    }
+
     /// The regions that get a fixed few problems, outside the budget.
     pub fn extreme(sizes: usize, effort: Effort) -> Vec<Self> {
         let vast =
@@ -97,7 +106,7 @@ impl Region {
             Self::AllRound(_) => 40,
             Self::Long { .. } => 4,
             Self::Batches(_) | Self::FarApart => 4,
-            Self::Vast { .. } => 1,
+            Self::Thin { .. } | Self::Vast { .. } => 1,
         }
     }
 
@@ -114,6 +123,7 @@ impl Region {
                     near.next_power_of_two() + rng.usize(..3) - 1
                 }
                 Self::AllRound(near) => rng.usize(near * 2 / 3..=near * 3 / 2),
+                Self::Thin { .. } => rng.usize(33..=48),
                 Self::Long { .. } => BROAD + rng.usize(..8),
                 Self::Past { .. } if rng.u8(..30) == 0 => 0,
                 Self::Vast { .. } => 1,
@@ -124,6 +134,7 @@ impl Region {
         match self {
             Self::Past { size, threshold } => sizes[size] = past(threshold),
             Self::Long { size } => sizes[size] = LONG + rng.usize(..REMAINDERS),
+            Self::Thin { size } => sizes[size] = 1,
             Self::Vast { size } => sizes[size] = VAST[0],
             Self::Batches(threshold) => return past(threshold),
             _ => {}

@@ -154,6 +154,9 @@ impl Sweep<'_> {
             Region::extreme(self.sizes.len(), self.effort)
                 .into_iter()
                 .for_each(|region| trials.extend(self.extreme(region)));
+            for region in Region::thin(self.sizes.len()) {
+                trials.extend(self.fill(region, u64::MAX, self.options.len()));
+            }
         } else if self.family == Family::Repeatability {
             let light = trials.iter().filter(|trial| trial.weight < HEAVIEST_TWIN).step_by(3);
             let twins: Vec<_> = light.flat_map(|trial| self.twins(trial)).collect();
