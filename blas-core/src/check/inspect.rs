@@ -52,6 +52,6 @@ fn first_survey<T: Serialize + DeserializeOwned>(
 ) -> Result<(Survey, T)> {
     let (all, pass) = (select(routines, &[])?, &Pass::all(options, false)[0]);
     Watch::share()?;
-    let prefix = prefix(options, &all)?;
+    let prefix = prefix(options, &super::exported(options)?, &all)?;
     survey(options, pass, &all, &prefix, |library, survey| then(pass, library, survey))
 }

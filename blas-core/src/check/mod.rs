@@ -64,7 +64,9 @@ pub fn check(
             "--case needs --routine with one typed routine, such as dgemm".to_owned(),
         ));
     }
-    let (prefix, works_on_host) = (prefix(options, &all)?, works_on_host(options)?);
+    let exported = exported(options)?;
+    let (prefix, works_on_host) =
+        (prefix(options, &exported, &all)?, works_on_host(options, &exported));
     let (passes, mut report) =
         (Pass::all(options, works_on_host), empty_report(options, works_on_host));
     Watch::share()?;
@@ -148,23 +150,26 @@ fn unfinished(tasks: &[pool::Task], costs: &[(Subject, u64)], done: &[UnitReport
     tasks.iter().filter(is_left).map(|(subject, _)| subject.name().to_owned()).collect()
 }
 
-/// Told without loading it: a library that makes handles works on a device.
-fn works_on_host(options: &Options) -> Result<bool> {
-    let Target::File(path) = &options.target else { return Ok(false) };
-    if !options.dialects.is_empty() {
-        return Ok(options.dialects.iter().any(|dialect| dialect.is_netlib()));
-    }
-    let exported = exports::read(path)?;
-    let mut handles = Dialect::VARIANTS.iter().filter_map(|dialect| dialect.handle_names());
-    Ok(!handles.any(|names| exported.iter().any(|name| name == names.create)))
+/// The symbols in the library's file; none for one that is linked in.
+fn exported(options: &Options) -> Result<Vec<String>> {
+    let Target::File(path) = &options.target else { return Ok(Vec::new()) };
+    exports::read(path)
 }
 
-fn prefix(options: &Options, subjects: &[Subject]) -> Result<String> {
+/// Told without loading it: a library that makes handles works on a device.
+fn works_on_host(options: &Options, exported: &[String]) -> bool {
+    let mut handles = Dialect::VARIANTS.iter().filter_map(|dialect| dialect.handle_names());
+    match options.dialects.as_slice() {
+        _ if !matches!(options.target, Target::File(_)) => false,
+        [] => !handles.any(|names| exported.iter().any(|name| name == names.create)),
+        dialects => dialects.iter().any(|dialect| dialect.is_netlib()),
+    }
+}
+
+fn prefix(options: &Options, exported: &[String], subjects: &[Subject]) -> Result<String> {
     let Target::File(path) = &options.target else { return Ok(String::new()) };
-    let found = exports::prefixes(
-        &exports::read(path)?,
-        &subjects.iter().map(|subject| subject.name()).collect(),
-    );
+    let found =
+        exports::prefixes(exported, &subjects.iter().map(|subject| subject.name()).collect());
     match (&options.prefix, found.len()) {
         (Some(given), _) => Ok(given.clone()),
         (None, 0 | 1) => Ok(found.into_iter().next().unwrap_or_default()),
