@@ -150,7 +150,7 @@ impl Typed<'_> {
         let (function, types) = (&self.item.sig.ident, self.types.join(", "));
         format!(
             "#[inline(never)] fn {}(entry: Entry, {signature}) -> c_int {{ entry.run(handle, \
-             {checks}, &mut move |handle| routines::{module}::{function}::<{types}>({})) }}\n",
+             {checks}, |handle| routines::{module}::{function}::<{types}>({})) }}\n",
             self.shared_name(),
             arguments.join(", "),
         )

@@ -5,14 +5,28 @@
 DEVICE f32 root(f32 a) { return sqrtf(a); }
 DEVICE f64 root(f64 a) { return sqrt(a); }
 
+// Whether a sum of squares is far from overflow, and lost nothing that counts to underflow.
+template <typename R>
+DEVICE bool is_safe(R squares) {
+    constexpr R LIMIT = IS_SAME<R, f32> ? 0x1p100 : 0x1p960;
+    return squares > 1 / LIMIT && squares < LIMIT;
+}
+
 // sqrt(a^2 + b^2), which overflows or underflows only if its value does.
 template <typename R>
 DEVICE R length(R a, R b) {
+    if (is_safe(a * a + b * b)) return root(a * a + b * b);
     const bool a_leads = abs1(a) > abs1(b);
     const R larger = abs1(a_leads ? a : b), smaller = abs1(a_leads ? b : a);
     if (smaller == 0) return larger;
     const R ratio = smaller / larger;
     return larger * root(1 + ratio * ratio);
+}
+
+template <typename R>
+DEVICE R length(Complex<R> a, Complex<R> b) {
+    const R squares = (a.re * a.re + a.im * a.im) + (b.re * b.re + b.im * b.im);
+    return is_safe(squares) ? root(squares) : length(length(a.re, a.im), length(b.re, b.im));
 }
 
 // r, which replaces a, has the sign of the larger input. b becomes a code for c and s.
@@ -36,7 +50,7 @@ DEVICE void find_rotation(Complex<R>& a, const Complex<R>& b, R& c, Complex<R>& 
         c = 1, s = {};
         return;
     }
-    const R a_size = length(a.re, a.im), size = length(a_size, length(b.re, b.im));
+    const R a_size = length(a.re, a.im), size = length(a, b);
     const Complex<R> direction =
         a_size == 0 ? Complex<R>{1, 0} : Complex<R>{a.re / a_size, a.im / a_size};
     const R re = b.re / size, im = b.im / size;

@@ -6,7 +6,7 @@ use std::ffi::c_int;
 use super::enums::{Choice, ComputeLevel, Datatype, HipDatatype, RocblasStatus};
 use super::handles::BorrowedHandle;
 use super::status::Failure::InvalidHandle;
-use super::status::{self, Outcome};
+use super::status::{self, Failure, Outcome};
 use crate::handle::Handle;
 
 /// How a routine was called: the flags below, of which rocBLAS's plain form has none.
@@ -19,6 +19,9 @@ pub const V2: u8 = 4;
 pub const POINTER_ARRAYS: u8 = 8;
 pub const STRIDES: u8 = 16;
 pub const WIDE: u8 = 32;
+
+/// In all three libraries.
+const SUCCESS: c_int = RocblasStatus::Success as c_int;
 
 impl Entry {
     pub fn has(self, flag: u8) -> bool {
@@ -41,12 +44,13 @@ impl Entry {
         self.has(V2) || self.datatype(value).is_named()
     }
 
-    #[inline(never)]
+    /// Inlined, since a call of rotg on the host takes only nanoseconds.
+    #[inline(always)]
     pub fn run(
         self,
         handle: BorrowedHandle,
         enums_are_named: bool,
-        routine: &mut dyn FnMut(&mut Handle) -> Outcome,
+        routine: impl FnOnce(&mut Handle) -> Outcome,
     ) -> c_int {
         if self.has(HIPBLAS) && !enums_are_named {
             return status::invalid_enum();
@@ -59,10 +63,15 @@ impl Entry {
             Some(_) if self.has(HIPBLAS | HIPSPARSE) => Ok(()),
             Some(_) => return RocblasStatus::SizeUnchanged as c_int,
         };
+        outcome.map_or_else(|failure| self.status_of(failure), |()| SUCCESS)
+    }
+
+    #[cold]
+    fn status_of(self, failure: Failure) -> c_int {
         match self {
-            _ if self.has(HIPBLAS) => status::hipblas(outcome),
-            _ if self.has(HIPSPARSE) => status::hipsparse(outcome),
-            _ => status::rocblas(outcome),
+            _ if self.has(HIPBLAS) => status::hipblas(Err(failure)),
+            _ if self.has(HIPSPARSE) => status::hipsparse(Err(failure)),
+            _ => status::rocblas(Err(failure)),
         }
     }
 }

@@ -80,6 +80,7 @@ impl Operand {
     }
 }
 
+#[inline(always)]
 fn run<const COUNT: usize>(
     handle: &mut Handle,
     kernel: fn() -> &'static Kernel,
@@ -92,9 +93,7 @@ fn run<const COUNT: usize>(
     }
     InvalidPointer.when(operands.iter().any(|operand| operand.array.is_null()))?;
     if handle.pointer_mode == PointerMode::Device {
-        let arrays = operands.iter().map(|operand| &operand.array as &dyn Argument);
-        let arguments: Vec<_> = iter::once(&batch_count as &dyn Argument).chain(arrays).collect();
-        return map::items(handle, kernel(), batch_count, &arguments);
+        return launch(handle, kernel(), &operands.map(|operand| operand.array), batch_count);
     }
     for batch in 0..batch_count {
         let addresses = operands.map(|operand| operand.on_host(batch));
@@ -103,4 +102,15 @@ fn run<const COUNT: usize>(
         unsafe { on_host(addresses.as_ptr()) };
     }
     Ok(())
+}
+
+fn launch(
+    handle: &mut Handle,
+    kernel: &'static Kernel,
+    arrays: &[Array<Void>],
+    batch_count: BatchCount,
+) -> Outcome {
+    let arrays = arrays.iter().map(|array| array as &dyn Argument);
+    let arguments: Vec<_> = iter::once(&batch_count as &dyn Argument).chain(arrays).collect();
+    map::items(handle, kernel, batch_count, &arguments)
 }
