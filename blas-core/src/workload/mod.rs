@@ -5,6 +5,7 @@
 mod binding;
 mod calls;
 mod function;
+mod header;
 mod keys;
 mod log;
 mod record;
@@ -17,6 +18,7 @@ mod yaml;
 pub(crate) use calls::digest;
 pub use calls::{Listed, Reading, Workload};
 pub use function::Function;
+pub use header::{has_bytes, has_flops};
 pub(crate) use record::Remarks;
 pub use record::{Origin, Record, Remark};
 pub use request::{Initialization, Request};

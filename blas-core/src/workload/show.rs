@@ -2,6 +2,7 @@
 
 use super::binding::{self, Key};
 use super::function::{Function, TYPE_KEYS, deciding_types};
+use super::header::{self, Column};
 use super::request::{Request, type_name};
 use super::resolve::Resolved;
 use crate::case::{Data, Setting};
@@ -26,7 +27,7 @@ impl Word {
 impl Resolved {
     /// The name and value of each column that comes before the timings. `request` says whether the
     /// function and the types are among them.
-    pub fn columns(&self, request: &Request) -> Vec<(&'static str, String)> {
+    pub fn columns(&self, request: &Request) -> Vec<Column> {
         let mut columns = Vec::new();
         columns.extend(request.log_function_name.then(|| ("function", self.function.name())));
         if request.log_datatype {
@@ -43,6 +44,7 @@ impl Resolved {
         columns.extend(words.map(|Word { column, value, imaginary, .. }| {
             (column, imaginary.map_or(value.clone(), |imaginary| format!("({value}: {imaginary})")))
         }));
+        header::rearrange(&mut columns, self.function, request);
         columns
     }
 

@@ -2,6 +2,7 @@
 
 use crate::support::{PROGRAM, Run, Scratch};
 use blas_core::bench::Benchmark;
+use rstest::rstest;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
@@ -26,10 +27,21 @@ fn prints_the_columns_of_rocblas_bench() {
     assert_eq!(
         names,
         "transA,transB,M,N,alpha,lda,beta,ldb,ldc,cold_iters,hot_iters,rocblas-Gflops,\
-         rocblas-GB/s,us,CPU-Gflops,CPU-us,norm_error_1,norm_error_2"
+         us,CPU-Gflops,CPU-us,norm_error_1,norm_error_2"
     );
     assert!(values.starts_with("N,T,4,5,2,128,3,128,128,2,10,"), "{values}");
     assert_eq!(values.split(',').count(), names.split(',').count());
+}
+
+#[rstest]
+#[case::both("-f gemv", "rocblas-Gflops,rocblas-GB/s,us")]
+#[case::search("-f iamax", "rocblas-GB/s,us")]
+#[case::copy("-f copy", "rocblas-GB/s,us")]
+#[case::values("-f rotg_batched", "us")]
+#[case::solve("-f trsv", "rocblas-Gflops,us")]
+fn a_rate_that_rocblas_bench_omits_is_omitted(#[case] arguments: &str, #[case] rates: &str) {
+    let output = bench(&[], arguments).0.output;
+    assert!(output.contains(&format!("hot_iters,{rates}\n")), "{output}");
 }
 
 #[test]

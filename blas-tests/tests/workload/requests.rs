@@ -74,6 +74,19 @@ fn a_refusal_says_why(#[case] flags: &str, #[case] why: &str) {
     "N,alpha,incx,incy,stride_x,stride_y,batch_count",
     "9000,1,1,-2,16384,18000,1"
 )]
+#[case::dot("-f dot_batched -r z --algo 1", "N,incx,incy,batch_count,algo", "128,1,1,1,1")]
+#[case::spmv("-f spmv --lda 7", "uplo,N,alpha,lda,incx,beta,incy", "U,128,1,7,1,0,1")]
+#[case::dgmm(
+    "-f dgmm_strided_batched",
+    "side,M,N,lda,stride_a,incx,ldc,stride_c,batch_count",
+    "L,128,128,128,16384,1,128,16384,1"
+)]
+#[case::rot_ex("-f rot_ex", "N,incx,incy", "128,1,1")]
+#[case::trmm(
+    "-f trmm --outofplace",
+    "side,uplo,transA,diag,M,N,alpha,lda,ldb,ldc,outofplace",
+    "L,U,N,N,128,128,1,128,128,128,1"
+)]
 #[case::labels(
     "-f asum -r d --log_function_name --log_datatype",
     "function,a_type,b_type,c_type,d_type,compute_type,N,incx",

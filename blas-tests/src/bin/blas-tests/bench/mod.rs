@@ -105,7 +105,11 @@ pub fn run(arguments: &Bench) -> Result<(String, bool)> {
             benchmark.left_out.first().map_or("there is no call", String::as_str)
         )));
     }
-    let text = if arguments.suite { tables::suite(&benchmark) } else { tables::csv(&benchmark) };
+    let text = if arguments.suite {
+        tables::suite(&benchmark)
+    } else {
+        tables::csv(&benchmark, &routines)
+    };
     match benchmark.incomplete {
         Some(why) => without_verdict(&text, format!("incomplete: {why}")),
         None => Ok((text, !benchmark.faults.is_empty())),

@@ -2,23 +2,29 @@
 
 use crate::summary::printable;
 use blas_core::bench::{Benchmark, Row};
+use blas_core::spec::Routine;
+use blas_core::workload;
 use std::fmt::Write;
 
 /// A header and a row of values for each call, in rocblas-bench's columns.
-pub fn csv(benchmark: &Benchmark) -> String {
+pub fn csv(benchmark: &Benchmark, routines: &[&'static Routine]) -> String {
     benchmark.left_out.iter().for_each(|why| eprintln!("note: {}", printable(why)));
     let lines = |row: &Row| {
+        let routine = routines.iter().find(|it| it.name == row.routine).expect("it was timed");
+        let has_flops = row.flops > 0.0 && workload::has_flops(routine);
         let mut columns = row.columns.clone();
         let mut add = |name: &str, value: f64| columns.push((name.to_owned(), significant(value)));
         add("cold_iters", row.cold_calls.into());
         add("hot_iters", row.timed_calls.into());
-        if row.flops > 0.0 {
+        if has_flops {
             add("rocblas-Gflops", row.flops / row.seconds / 1e9);
         }
-        add("rocblas-GB/s", row.bytes / row.seconds / 1e9);
+        if workload::has_bytes(routine) {
+            add("rocblas-GB/s", row.bytes / row.seconds / 1e9);
+        }
         add("us", row.seconds * 1e6);
         if !row.errors.is_empty() {
-            if row.flops > 0.0 {
+            if has_flops {
                 add("CPU-Gflops", row.flops / row.oracle_seconds / 1e9);
             }
             add("CPU-us", row.oracle_seconds * 1e6);
