@@ -1,6 +1,7 @@
 // D = alpha * A * B + beta * C in tiles, for general, symmetric, Hermitian and triangular matrices.
 // src/parts/level3/product.rs launches it.
 #include "accumulate.h"
+#include "narrow.h"
 #include "output.h"
 #include "rules.h"
 #include "workspace.h"
@@ -69,29 +70,29 @@ DEVICE Corner corner_of(i64 fast, i64 slow, const Plan& plan, const Storage& d) 
 }
 
 // On one multiprocessor, which limits the registers that the compiler takes.
-template <typename T, int SIDE>
-constexpr int BLOCKS_AT_ONCE = !HAS_MATRIX_UNIT || SIDE == 128 ? 1
-                               : SIDE == 64                    ? (IS_COMPLEX<T> ? 2 : 3)
-                                                               : (IS_COMPLEX<T> ? 6 : 8);
+template <typename In, int SIDE>
+constexpr int BLOCKS_AT_ONCE = !HAS_MATRIX_UNIT<128> ? 1
+                               : SIDE == 128         ? (sizeof(In) < 4 ? 2 : 1)
+                               : SIDE == 64          ? (IS_COMPLEX<In> ? 2 : 3)
+                                                     : (IS_COMPLEX<In> ? 6 : 8);
 
 // `b` is B transposed.
 // Instances: <Linear, f32, f32, 8 | 16 | 32 | 64 | 128> <Linear, c32, c32, 8 | 16 | 32 | 64>
 // Instances: <Linear, f64, f64, 8 | 16 | 32 | 64 | 128> <Linear, c64, c64, 8 | 16 | 32 | 64>
-// Instances: <Linear, f16, f16 | f32, 8 | 16 | 64> <Linear, bf16, bf16 | f32, 8 | 16 | 64>
-// Instances: <Linear, i8, i32, 8 | 16 | 64>
+// Instances: <Linear, f16, f16 | f32, 8 | 32 | 64 | 128> <Linear, i8, i32, 8 | 32 | 64 | 128>
+// Instances: <Linear, bf16, bf16 | f32, 8 | 32 | 64 | 128>
 // Instances: <MinPlus | PlusMin, f16, f16, 32> <MinPlus | PlusMin, f32, f32, 32>
 // Instances: <MinPlus | PlusMin, f64, f64, 32>
 template <typename Algebra, typename In, typename Out, int SIDE>
 __global__ void __launch_bounds__((THREADS_IN_BLOCK<Compute<In>, SIDE>),
-                                  (BLOCKS_AT_ONCE<Compute<In>, SIDE>))
+                                  (BLOCKS_AT_ONCE<In, SIDE>))
 product(Plan plan, Scale<Compute<In>> alpha, View<In> a, Storage a_storage, View<In> b,
         Storage b_storage, Scale<Compute<In>> beta_scale, View<Out> c, View<Out> d,
         Storage d_storage, Workspace workspace, Piece piece) {
     using T = Compute<In>;
     using Tile = ::Tile<T, SIDE>;
     using Rule = typename Algebra::template Rule<T>;
-    using Sums = ::Sums<Tile, Rule>;
-    SHARED(stages, typename Tile::Stages[Tile::TEAMS]);
+    using Sums = ::Sums<Tile, Rule, In>;
     const Rule rule{alpha.get()};
     const T beta = beta_scale.get();
     const bool has_terms = !is_zero(rule.alpha);
@@ -108,7 +109,13 @@ product(Plan plan, Scale<Compute<In>> alpha, View<In> a, Storage a_storage, View
     const bool is_live = Tile::TEAMS == 1 || batch < plan.batch_count;
 
     Sums sums(rule, d_storage.rows - top, d_storage.columns - left);
-    if (has_terms) {
+    if constexpr (Sums::IS_NARROW) {
+        const Span inner = slice_of({0, plan.depth}, slice, slices_log2, NARROW_DEPTH<In>);
+        if (has_terms && inner.start < inner.end)
+            accumulate_narrow<Sums, In>(sums, {a.of(batch), a_storage, top, a.is_turned},
+                                        {b.of(batch), b_storage, left, b.is_turned}, inner);
+    } else if (has_terms) {
+        SHARED(stages, typename Tile::Stages[Tile::TEAMS]);
         Panels<Tile, In> of_a{a, a_storage, top, is_live ? a.of(batch) : nullptr};
         Panels<Tile, In> of_b{b, b_storage, left, is_live ? b.of(batch) : nullptr};
         Span inner = of_a.reach(of_b.reach({0, plan.depth}));

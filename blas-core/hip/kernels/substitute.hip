@@ -1,6 +1,6 @@
 // X = alpha * A^-1 * X for a small lower triangle, by substitution. src/parts/level3/solve.rs
 // turns every other case into this one, and larger triangles into small ones and products.
-#include "matrix_unit.h"
+#include "staging.h"
 #include "view.h"
 
 // `Strided` in src/parts/level3/solve.rs. One of the steps is 1 or -1.

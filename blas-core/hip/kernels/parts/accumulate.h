@@ -4,10 +4,9 @@
 
 // Adds the terms that `inner` spans to `sums`, while later panels are on their way. A team that is
 // not `live` only keeps the barriers.
-template <typename Tile, typename In, typename Rule>
-DEVICE void accumulate(Sums<Tile, Rule>& sums, const Rule& rule, Panels<Tile, In>& a,
-                       Panels<Tile, In>& b, Span inner, typename Tile::Stages& stages,
-                       bool is_live) {
+template <typename Sums, typename Rule, typename Tile, typename In>
+DEVICE void accumulate(Sums& sums, const Rule& rule, Panels<Tile, In>& a, Panels<Tile, In>& b,
+                       Span inner, typename Tile::Stages& stages, bool is_live) {
     constexpr int STAGES = Tile::STAGES, DEPTH = Tile::DEPTH, AHEAD = (STAGES - 1) * DEPTH;
     const auto after = [](int stage) { return stage + 1 == STAGES ? 0 : stage + 1; };
     int filling = 0;
@@ -22,7 +21,7 @@ DEVICE void accumulate(Sums<Tile, Rule>& sums, const Rule& rule, Panels<Tile, In
                 a.follow_course(stages.a[filling], part, parts);
                 b.follow_course(stages.b[filling], part, parts);
             };
-            typename Sums<Tile, Rule>::Fragments held{};
+            typename Sums::Fragments held{};
 #pragma unroll 1
             for (int step = 0; step < steps; step++, filling = after(filling)) {
                 wait_for_copies<STAGES - 2>();

@@ -1,6 +1,7 @@
 // A square tile of a product: its shape, and the sums that each of its threads holds.
 #pragma once
 #include "matrix_unit.h"
+#include "staging.h"
 #include "view.h"
 
 // A team of threads computes a tile. A block of small teams takes several batches at once, one for
@@ -46,17 +47,18 @@ struct Choose<false, Then, Otherwise> {
 };
 
 // A thread's `ROWS` by `COLUMNS` elements of a tile. `Rule` says how terms are made and added.
-template <typename Tile, typename Rule>
+template <typename Tile, typename Rule, typename In = typename Tile::T>
 struct Sums {
     using T = typename Tile::T;
     using Panel = typename Tile::Panel;
     static constexpr int SIDE = Tile::SIDE;
 
-    // The matrix unit works in f64. It serves f32 too, at a higher rate than plain f32 reaches.
-    static constexpr bool USES_UNIT =
-        HAS_MATRIX_UNIT && Tile::HAS_WARPS && Rule::IS_LINEAR && !IS_SAME<T, i32>;
+    static constexpr bool USES_UNIT = HAS_MATRIX_UNIT<SIDE> && Rule::IS_LINEAR;
+    // Then narrow.h makes the sums.
+    static constexpr bool IS_NARROW = USES_UNIT && !IS_SAME<In, T>;
+    // The unit's f64 serves f32 too, at a higher rate than plain f32 reaches.
     using Wide = typename Choose<IS_COMPLEX<T>, c64, f64>::Type;
-    using Sum = typename Choose<USES_UNIT, Wide, T>::Type;
+    using Sum = typename Choose<USES_UNIT && !IS_NARROW, Wide, T>::Type;
 
     static constexpr int LANES_DOWN = Tile::HAS_WARPS ? 8 : Tile::SIDE;
     static constexpr int LANES_ACROSS = Tile::HAS_WARPS ? 4 : 1;
@@ -110,16 +112,19 @@ struct Sums {
 
     // The tile's first `rows` and `columns` are wanted.
     DEVICE Sums(const Rule& rule, i64 rows, i64 columns)
-        : is_wanted(top() < rows && left() < columns) {
+        : is_wanted(USES_UNIT ? warp_top() < rows && warp_left() < columns
+                              : top() < rows && left() < columns) {
         each([&](int i, int j) { at[j][i] = convert<Sum>(rule.start()); });
     }
 
     // Both panels hold 0 past `depth`.
     DEVICE void add(const Rule& rule, Factor a, Factor b, int depth) {
+        if (!is_wanted) return;
         if constexpr (USES_UNIT) {
 #pragma unroll
-            for (int k = 0; k < Tile::DEPTH; k += 4) add_on_unit(fragments(a, b, k));
-        } else if (is_wanted) {
+            for (int k = 0; k < Tile::DEPTH; k += 4)
+                if (k < depth) add_on_unit(fragments(a, b, k));
+        } else {
             // Unrolled sums of integers take hiprtc very long to rearrange.
             [[maybe_unused]] constexpr int UNROLL = IS_SAME<T, i32> ? 1 : 4;
 #pragma unroll UNROLL

@@ -37,6 +37,6 @@ pub fn geam_ex(
             GeamOperation::MinPlus => Algebra::MinPlus,
             GeamOperation::PlusMin => Algebra::PlusMin,
         };
-        call.typed::<T, T, T>(handle, algebra).launch(handle, 1)
+        call.launch::<T, T, T>(handle, algebra, 1)
     })
 }

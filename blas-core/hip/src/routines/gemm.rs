@@ -55,7 +55,7 @@ pub(super) fn update<T: Widens>(
     if !has_elements(&[a, b, c], batch_count)? || !refuses.update(handle, alpha, [a, b], beta, c)? {
         return Ok(());
     }
-    if let Some(product) = Thin::of([a, b], c) {
+    if let Some(product) = Thin::of::<T>([a, b], c) {
         return product.launch(handle, alpha, beta, batch_count);
     }
     let [alpha, beta] = [alpha, beta].map(|scalar| T::scale(scalar.value(handle)));

@@ -43,7 +43,7 @@ pub fn gemm_ex(
     with_types!([a.datatype, c.datatype, compute_type] as (In, Out, S) in [
         (f16, f16, f16), (f16, f16, f32), (f16, f32, f32), (bf16, bf16, f32), (bf16, f32, f32),
         (i8, i32, i32), (f32, f32, f32), (f64, f64, f64), (c32, c32, c32), (c64, c64, c64),
-    ] => call.typed::<In, Out, S>(handle, Algebra::Linear).launch(handle, batch_count))
+    ] => call.launch::<In, Out, S>(handle, Algebra::Linear, batch_count))
 }
 
 /// C = alpha * op(A) * op(B) + beta * C

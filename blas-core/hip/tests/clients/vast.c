@@ -1,4 +1,5 @@
-// A vector past 2^31 elements through maps, reductions, matvec and update. It needs 20 GB of device memory.
+// A vector past 2^31 elements through maps, reductions, matvec, update and the tiled product.
+// It needs 20 GB of device memory.
 #include "common.h"
 
 static const int64_t n = (1LL << 31) + 5;
@@ -53,8 +54,11 @@ int main(void) {
     EXPECT(get(y, n - 2) == 60 && get(y, n - 1) == 0);
     OK(rocblas_sger_64(handle, n, 1, &unit, y, 1, one, 1, x, n));
     EXPECT(get(x, n - 2) == 606);
-    OK(rocblas_sgemm_64(handle, rocblas_operation_none, rocblas_operation_none, n, 1, 1, &unit, x, n,
-                        one, 1, &zero, y, n));
+    // Out of place, since a product that updates one column would go through matvec.
+    const rocblas_operation none = rocblas_operation_none;
+    const rocblas_datatype f32 = rocblas_datatype_f32_r;
+    OK(rocblas_gemm_ex_64(handle, none, none, n, 1, 1, &unit, x, f32, n, one, f32, 1, &zero, x, f32, n,
+                          y, f32, n, f32, rocblas_gemm_algo_standard, 0, 0));
     EXPECT(get(y, n - 2) == 6060 && get(y, n - 1) == 0);
     return 0;
 }

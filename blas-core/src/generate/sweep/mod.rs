@@ -224,8 +224,9 @@ impl Sweep<'_> {
                 refused += 1;
                 continue;
             }
-            let layouts =
-                self.layouts(problem.data, weight, self.options[number % self.options.len()].alias);
+            let alias = self.options[number % self.options.len()].alias;
+            let is_extra = !trials.is_empty() && spent >= budget;
+            let layouts = self.layouts(problem.data, weight, alias, is_extra);
             weight += self.allowance.overhead;
             spent += weight;
             trials.push(Trial { problem, layouts, weight });
@@ -233,11 +234,14 @@ impl Sweep<'_> {
         trials
     }
 
-    fn layouts(&self, data: Data, weight: u64, alias: Option<Alias>) -> Layouts {
+    /// A problem past the budget `is_extra`: it is there for its sums, so one layout serves.
+    fn layouts(&self, data: Data, weight: u64, alias: Option<Alias>, is_extra: bool) -> Layouts {
         let is_netlib = self.entry.dialect.is_netlib();
         let has_rivals = data != Data::Dense && has_rivals(self.family, self.entry, self.effort);
         // A further layout of a small problem costs much less than a further problem.
-        let count = if is_netlib
+        let count = if is_extra {
+            1
+        } else if is_netlib
             && weight < self.allowance.overhead
             && self.family != Family::Repeatability
         {

@@ -152,7 +152,8 @@ impl<In: Element, Out: Element, T: Element> Product<In, Out, T> {
             is_triangle: self.d.half().is_some(),
             may_slice: self.algebra == Algebra::Linear,
             is_complex: T::IS_COMPLEX,
-            element_bytes: size_of::<T>(),
+            input_bytes: size_of::<In>(),
+            sum_bytes: size_of::<T>(),
         }
     }
 

@@ -21,7 +21,8 @@ pub struct Extent {
     pub is_triangle: bool,
     pub may_slice: bool,
     pub is_complex: bool,
-    pub element_bytes: usize,
+    pub input_bytes: usize,
+    pub sum_bytes: usize,
 }
 
 const LAUNCH_CYCLES: f64 = 6000.0;
@@ -101,15 +102,23 @@ impl Tiling {
 
     /// The constants were fitted to timings on an H100.
     fn cycles(self, extent: &Extent, limits: Limits) -> f64 {
-        let (side, bytes) = (self.side as f64, extent.element_bytes as f64);
+        let (side, bytes) = (self.side as f64, extent.sum_bytes as f64);
         let (area, slices) = (side * side, f64::from(1 << self.slices_log2));
         let waves = (self.blocks(extent) / limits.processors as f64).ceil();
 
         // For each step of the inner dimension, on a busy multiprocessor and on an idle one.
         let is_small = self.threads() < LEAST_BLOCK;
-        let arithmetic = area / if extent.is_complex { 37.0 } else { 150.0 };
-        let busy = (arithmetic * if is_small { 1.5 } else { 1.0 }).hypot(side * bytes / 14.0);
-        let waiting = if is_small { 600.0 / side } else { 20.0 };
+        let is_narrow = !is_small && extent.input_bytes < extent.sum_bytes;
+        let (rate, waiting) = match () {
+            _ if is_narrow => (700.0, 8.0),
+            _ => (
+                if extent.is_complex { 37.0 } else { 150.0 },
+                if is_small { 600.0 / side } else { 20.0 },
+            ),
+        };
+        let arithmetic = area / rate;
+        let reading = side * if is_narrow { extent.input_bytes as f64 } else { bytes } / 14.0;
+        let busy = (arithmetic * if is_small { 1.5 } else { 1.0 }).hypot(reading);
         let alone = waiting + arithmetic * (64.0 / side).max(1.0);
 
         let sums = extent.depth as f64 / slices * alone.hypot(waves * busy);

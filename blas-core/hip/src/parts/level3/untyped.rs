@@ -39,14 +39,20 @@ impl Untyped {
         )
     }
 
-    pub fn typed<In: Element, Out: Element, S: Widens>(
+    pub fn launch<In: Element, Out: Element, S: Widens>(
         &self,
-        handle: &Handle,
+        handle: &mut Handle,
         algebra: Algebra,
-    ) -> Product<In, Out, S::Wide> {
-        let [alpha, beta] =
-            [self.alpha, self.beta].map(|scalar| S::scale(scalar.cast().value(handle)));
+        batch_count: BatchCount,
+    ) -> Outcome {
+        let [alpha, beta] = [self.alpha, self.beta].map(Scalar::cast::<S>);
         let [a, b, c, d] = self.blocks;
-        Product { algebra, alpha, a: a.cast(), b: b.cast(), beta, c: c.cast(), d: d.cast() }
+        let ([a, b], [c, d]) = ([a, b].map(Block::cast::<In>), [c, d].map(Block::cast::<Out>));
+        let is_update = algebra == Algebra::Linear && c.view.matrix.is_same(&d.view.matrix);
+        if is_update && let Some(product) = Thin::of::<S>([a, b], d) {
+            return product.launch(handle, alpha, beta, batch_count);
+        }
+        let [alpha, beta] = [alpha, beta].map(|scalar| S::scale(scalar.value(handle)));
+        Product { algebra, alpha, a, b, beta, c, d }.launch(handle, batch_count)
     }
 }

@@ -262,6 +262,7 @@ extern "C" fn barrier(block: &Block, line: u32) {
     block.wait(&block.threads[own], Wait::Barrier { line });
 }
 
+/// The messages of a group's lanes lie side by side, which `Lanes` in the prelude relies on.
 extern "C" fn shuffle<'a>(
     block: &'a Block,
     message: &Message,

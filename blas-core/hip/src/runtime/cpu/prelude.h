@@ -117,6 +117,25 @@ static inline void pause(Pause reason) {
     context = own;
 }
 
+// What each lane of this thread's group of 32 holds. It can be read until the next shuffle.
+template <typename T>
+struct Lanes {
+    const Message* messages;
+
+    explicit Lanes(const T& own) {
+        Message message{};
+        static_assert(sizeof own <= sizeof message);
+        memcpy(&message, &own, sizeof own);
+        messages = context->shuffle(context, &message, 0, 32);
+    }
+
+    T operator[](unsigned lane) const {
+        T value;
+        memcpy(&value, messages + lane, sizeof value);
+        return value;
+    }
+};
+
 }  // namespace cpu
 
 #define CPU_ENTRY(symbol, ...) \
