@@ -14,6 +14,13 @@ constexpr bool HAS_MATRIX_UNIT =
     false;
 #endif
 
+// Whether to leave out instructions that would multiply only padding. A GPU loses by the branches.
+#ifdef BLAS_CPU
+constexpr bool SKIPS_PADDING = true;
+#else
+constexpr bool SKIPS_PADDING = false;
+#endif
+
 // 16 rows of 32 bytes. Lane 4 g + t holds word t of rows g and g + 8, and then their word t + 4.
 struct Quad {
     u32 at[4];

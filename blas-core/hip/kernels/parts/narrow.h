@@ -7,11 +7,9 @@
 template <typename In>
 constexpr int NARROW_DEPTH = (SHARED_BYTES > 64 << 10 ? 8 : 4) * PACK<In>;
 
-// A pack of padding after each line spreads eight lines over all banks.
 template <typename In, int SIDE>
-struct alignas(16) NarrowPanel {
-    static constexpr int DEPTH = NARROW_DEPTH<In>;
-    In at[SIDE * DEPTH + (SIDE > DEPTH ? SIDE : DEPTH) * PACK<In>];
+struct alignas(128) NarrowPanel {
+    In at[SIDE * NARROW_DEPTH<In>];
 };
 
 // Rows `top` onward of a general matrix whose columns are the inner dimension: A, or B transposed.
@@ -19,10 +17,11 @@ struct alignas(16) NarrowPanel {
 template <typename Sums, typename In, bool IS_TURNED>
 struct NarrowPanels {
     static constexpr int SIDE = Sums::SIDE, DEPTH = NARROW_DEPTH<In>;
-    static constexpr u32 LENGTH = IS_TURNED ? DEPTH : SIDE, PITCH = LENGTH + PACK<In>;
+    static constexpr u32 LENGTH = IS_TURNED ? DEPTH : SIDE, PACKS = LENGTH / PACK<In>;
     // The threads bring this many lines at once, a pack each.
-    static constexpr int LINES = Tile<In, SIDE>::THREADS * PACK<In> / LENGTH;
+    static constexpr int LINES = Tile<In, SIDE>::THREADS / PACKS;
     static constexpr int COUNT = (IS_TURNED ? SIDE : DEPTH) / LINES;
+    static_assert(LINES % 8 == 0, "a thread's packs must all be in one order");
     using Panel = NarrowPanel<In, SIDE>;
 
     // This thread's first pack of the next panel.
@@ -32,8 +31,15 @@ struct NarrowPanels {
     int rows;
     bool is_aligned;
 
-    static DEVICE int own_line() { return threadIdx.x * PACK<In> / LENGTH; }
-    static DEVICE int own_place() { return threadIdx.x * PACK<In> % LENGTH; }
+    static DEVICE int own_line() { return threadIdx.x / PACKS; }
+    static DEVICE int own_place() { return threadIdx.x % PACKS * PACK<In>; }
+
+    // Each of eight lines has its packs in another order, which spreads them over all banks. Padding
+    // would do that too, but then the copies read from the cache twice.
+    static DEVICE u32 index(u32 line, u32 place) {
+        const u32 order = PACKS < 8 ? line * PACKS / 8 % PACKS : line % 8;
+        return line * LENGTH + (place ^ order * PACK<In>);
+    }
 
     DEVICE NarrowPanels(const In* first, const Storage& storage, i64 top, i64 k)
         : from(first + ((IS_TURNED ? top : k) + own_line()) * storage.step + (IS_TURNED ? k : top) +
@@ -44,7 +50,7 @@ struct NarrowPanels {
 
     // Panels must be fetched in order. Past `depth` this one holds 0.
     DEVICE void fetch(Panel& panel, int depth) {
-        In* const to = panel.at + own_line() * PITCH + own_place();
+        In* const to = panel.at + index(own_line(), own_place());
         const int lines = (IS_TURNED ? opaque(rows) : depth) - own_line();
         const int rest = (IS_TURNED ? depth : opaque(rows)) - own_place();
         const int length = rest < 0 ? 0 : rest < PACK<In> ? rest : PACK<In>;
@@ -53,11 +59,11 @@ struct NarrowPanels {
         if (is_aligned) {
 #pragma unroll
             for (int e = 0; e < COUNT; e++, next = opaque(next + LINES * ld))
-                start_copy_to_pack(to + e * LINES * PITCH, next, count(e));
+                start_copy_to_pack(to + e * LINES * LENGTH, next, count(e));
         } else {
 #pragma unroll 1
             for (int e = 0; e < COUNT; e++, next += LINES * ld)
-                copy_to_pack(to + e * LINES * PITCH, next, count(e));
+                copy_to_pack(to + e * LINES * LENGTH, next, count(e));
         }
         from += IS_TURNED ? DEPTH : DEPTH * ld;
     }
@@ -65,19 +71,23 @@ struct NarrowPanels {
     // The warp's quad that starts at this row and at place `k` of the inner dimension.
     static DEVICE Quad quad(const Panel& panel, int row, int k) {
         const u32 lane = threadIdx.x % GROUP;
-        const In* const corner = panel.at + (IS_TURNED ? row * PITCH + k : k * PITCH + row);
         if constexpr (IS_TURNED) {
-            return load_quad<false>(corner + lane % 16 * PITCH + lane / 16 * PACK<In>);
+            const In* const first = panel.at + index(lane % 16, k + lane / 16 * PACK<In>);
+            return load_quad<false>(first + row * LENGTH);
         } else if constexpr (sizeof(In) == 2) {
-            return load_quad<true>(corner + (lane / 16 * 8 + lane % 8) * PITCH + (lane & 8));
+            const In* const first = panel.at + index(lane / 16 * 8 + lane % 8, row + (lane & 8));
+            return load_quad<true>(first + k * LENGTH);
         } else {
             // No instruction transposes bytes.
-            const In* const first = corner + lane % 4 * 4 * PITCH + lane / 4;
             Quad gathered{};
 #pragma unroll
-            for (int e = 0; e < 16; e++) {
-                const unsigned char byte = first[(e / 8 * 16 + e % 4) * PITCH + e / 4 % 2 * 8];
-                gathered.at[e / 4] |= u32(byte) << e % 4 * 8;
+            for (int e = 0; e < 4; e++) {
+                const In* const first = panel.at + (opaque(index(lane % 4 * 4 + e, lane / 4)) ^ row);
+#pragma unroll
+                for (int word = 0; word < 4; word++) {
+                    const unsigned char byte = first[(k + word / 2 * 16) * LENGTH + word % 2 * 8];
+                    gathered.at[word] |= u32(byte) << 8 * e;
+                }
             }
             return gathered;
         }

@@ -112,7 +112,7 @@ struct Sums {
 
     // The tile's first `rows` and `columns` are wanted.
     DEVICE Sums(const Rule& rule, i64 rows, i64 columns)
-        : is_wanted(USES_UNIT ? warp_top() < rows && warp_left() < columns
+        : is_wanted(USES_UNIT ? !SKIPS_PADDING || (warp_top() < rows && warp_left() < columns)
                               : top() < rows && left() < columns) {
         each([&](int i, int j) { at[j][i] = convert<Sum>(rule.start()); });
     }
@@ -123,7 +123,7 @@ struct Sums {
         if constexpr (USES_UNIT) {
 #pragma unroll
             for (int k = 0; k < Tile::DEPTH; k += 4)
-                if (k < depth) add_on_unit(fragments(a, b, k));
+                if (!SKIPS_PADDING || k < depth) add_on_unit(fragments(a, b, k));
         } else {
             // Unrolled sums of integers take hiprtc very long to rearrange.
             [[maybe_unused]] constexpr int UNROLL = IS_SAME<T, i32> ? 1 : 4;

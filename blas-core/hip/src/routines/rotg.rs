@@ -23,6 +23,7 @@ unsafe extern "C" {
 }
 
 /// Finds the rotation (c, s) that turns (a, b) into (r, 0).
+#[inline(always)]
 pub fn rotg<T: Element>(
     handle: &mut Handle,
     a: ArrayMut<T>,
@@ -42,6 +43,7 @@ pub fn rotg<T: Element>(
 }
 
 /// Finds the modified rotation that zeroes y1 in (sqrt(d1) * x1, sqrt(d2) * y1).
+#[inline(always)]
 pub fn rotmg<T: Element>(
     handle: &mut Handle,
     d1: ArrayMut<T>,

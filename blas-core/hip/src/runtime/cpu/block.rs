@@ -297,7 +297,8 @@ extern "C" fn declare(block: &Block, declaration: usize, bytes: usize) -> Addres
         (&block.context, &block.resources.shared.bytes);
     let count = variable_count.get();
     let top = variables[..count].last().map_or(memory.end, |last| last.get().address);
-    let address = top.saturating_sub(bytes) & !15;
+    // A type's size is a multiple of its alignment.
+    let address = top.saturating_sub(bytes) & !0 << bytes.trailing_zeros().clamp(4, 7);
     if address < memory.start || count == MOST_VARIABLES {
         block.fail(Fault::TooMuchSharedMemory);
     }
