@@ -51,41 +51,47 @@ struct NarrowPanels {
     // Panels must be fetched in order. Past `depth` this one holds 0.
     DEVICE void fetch(Panel& panel, int depth) {
         In* const to = panel.at + index(own_line(), own_place());
-        const int lines = (IS_TURNED ? opaque(rows) : depth) - own_line();
-        const int rest = (IS_TURNED ? depth : opaque(rows)) - own_place();
-        const int length = rest < 0 ? 0 : rest < PACK<In> ? rest : PACK<In>;
-        const auto count = [&](int e) { return e * LINES < lines ? length : 0; };
         const In* next = from;
-        if (is_aligned) {
+        if (is_aligned && rows == SIDE && depth == DEPTH) {
 #pragma unroll
             for (int e = 0; e < COUNT; e++, next = opaque(next + LINES * ld))
-                start_copy_to_pack(to + e * LINES * LENGTH, next, count(e));
+                start_copy_to_pack(to + e * LINES * LENGTH, next, PACK<In>);
         } else {
+            const int lines = (IS_TURNED ? opaque(rows) : depth) - own_line();
+            const int rest = (IS_TURNED ? depth : opaque(rows)) - own_place();
+            const int length = rest < 0 ? 0 : rest < PACK<In> ? rest : PACK<In>;
 #pragma unroll 1
-            for (int e = 0; e < COUNT; e++, next += LINES * ld)
-                copy_to_pack(to + e * LINES * LENGTH, next, count(e));
+            for (int e = 0; e < COUNT; e++, next += LINES * ld) {
+                const int count = e * LINES < lines ? length : 0;
+                if (is_aligned) start_copy_to_pack(to + e * LINES * LENGTH, next, count);
+                else copy_to_pack(to + e * LINES * LENGTH, next, count);
+            }
         }
         from += IS_TURNED ? DEPTH : DEPTH * ld;
     }
 
-    // The warp's quad that starts at this row and at place `k` of the inner dimension.
+    // The warp's quad that starts at this row and at place `k` of the inner dimension. B's has its
+    // middle words swapped, since an instruction takes two neighbouring registers of it.
+    template <bool IS_B>
     static DEVICE Quad quad(const Panel& panel, int row, int k) {
-        const u32 lane = threadIdx.x % GROUP;
+        const auto down = [](u32 word) { return (IS_B ? word / 2 : word % 2) * 8; };
+        const auto along = [](u32 word) { return (IS_B ? word % 2 : word / 2) * PACK<In>; };
+        const u32 lane = threadIdx.x % GROUP, line = lane % 8, own = lane / 8;
         if constexpr (IS_TURNED) {
-            const In* const first = panel.at + index(lane % 16, k + lane / 16 * PACK<In>);
-            return load_quad<false>(first + row * LENGTH);
+            const u32 first = index(down(own) + line, along(own));
+            return load_quad<false>(panel.at + (first ^ k) + row * LENGTH);
         } else if constexpr (sizeof(In) == 2) {
-            const In* const first = panel.at + index(lane / 16 * 8 + lane % 8, row + (lane & 8));
-            return load_quad<true>(first + k * LENGTH);
+            const u32 first = index(along(own) + line, down(own));
+            return load_quad<true>(panel.at + (first ^ row) + k * LENGTH);
         } else {
             // No instruction transposes bytes.
             Quad gathered{};
 #pragma unroll
             for (int e = 0; e < 4; e++) {
-                const In* const first = panel.at + (opaque(index(lane % 4 * 4 + e, lane / 4)) ^ row);
+                const In* first = panel.at + (opaque(index(lane % 4 * 4 + e, lane / 4)) ^ row);
 #pragma unroll
                 for (int word = 0; word < 4; word++) {
-                    const unsigned char byte = first[(k + word / 2 * 16) * LENGTH + word % 2 * 8];
+                    const unsigned char byte = first[(k + along(word)) * LENGTH + down(word)];
                     gathered.at[word] |= u32(byte) << 8 * e;
                 }
             }
@@ -104,15 +110,15 @@ DEVICE void add_panels(Sums& sums, A a, B b, i64 depth, typename A::Panel (*stag
         Quad across[Sums::COLUMNS / 4];
 #pragma unroll
         for (int j = 0; j < Sums::COLUMNS / 4; j++)
-            across[j] = B::quad(stages[stage][1], Sums::warp_left() + 16 * j, k);
+            across[j] = B::template quad<true>(stages[stage][1], Sums::warp_left() + 16 * j, k);
 #pragma unroll
         for (int i = 0; i < Sums::ROWS; i += 2) {
-            const Quad down = A::quad(stages[stage][0], Sums::warp_top() + 8 * i, k);
+            const Quad down = A::template quad<false>(stages[stage][0], Sums::warp_top() + 8 * i, k);
 #pragma unroll
             for (int j = 0; j < Sums::COLUMNS; j += 2) {
-                const u32* words = across[j / 4].at + j / 2 % 2;
+                const u32* words = across[j / 4].at + j % 4;
                 auto *p = sums.at[j] + i, *q = sums.at[j + 1] + i;
-                add_narrow_product<In>(p[0], q[0], p[1], q[1], down, words[0], words[2]);
+                add_narrow_product<In>(p[0], q[0], p[1], q[1], down, words[0], words[1]);
             }
         }
     };

@@ -26,6 +26,7 @@ impl From<Error> for Failure {
 }
 
 impl Failure {
+    #[inline]
     pub fn when(self, condition: bool) -> Outcome {
         if condition { Err(self) } else { Ok(()) }
     }

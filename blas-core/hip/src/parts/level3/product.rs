@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::scale::Scale;
 use super::tiling::{Extent, Tiling};
 use super::view::Block;
-use crate::grid::pieces;
+use crate::grid::{pack, pieces};
 use crate::kernel::Argument;
 use crate::parts::prelude::*;
 use crate::workspace::Workspace;
@@ -152,6 +152,9 @@ impl<In: Element, Out: Element, T: Element> Product<In, Out, T> {
             is_triangle: self.d.half().is_some(),
             may_slice: self.algebra == Algebra::Linear,
             is_complex: T::IS_COMPLEX,
+            has_aligned_lines: [self.a, self.b]
+                .iter()
+                .all(|it| it.view.matrix.ld % pack::<In>() == 0),
             input_bytes: size_of::<In>(),
             sum_bytes: size_of::<T>(),
         }

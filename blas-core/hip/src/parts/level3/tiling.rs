@@ -21,6 +21,8 @@ pub struct Extent {
     pub is_triangle: bool,
     pub may_slice: bool,
     pub is_complex: bool,
+    /// Each leading dimension of A and B is a whole number of packs.
+    pub has_aligned_lines: bool,
     pub input_bytes: usize,
     pub sum_bytes: usize,
 }
@@ -106,24 +108,26 @@ impl Tiling {
         let (area, slices) = (side * side, f64::from(1 << self.slices_log2));
         let waves = (self.blocks(extent) / limits.processors as f64).ceil();
 
-        // For each step of the inner dimension, on a busy multiprocessor and on an idle one.
-        let is_small = self.threads() < LEAST_BLOCK;
-        let is_narrow = !is_small && extent.input_bytes < extent.sum_bytes;
-        let (rate, waiting) = match () {
-            _ if is_narrow => (700.0, 8.0),
-            _ => (
-                if extent.is_complex { 37.0 } else { 150.0 },
-                if is_small { 600.0 / side } else { 20.0 },
-            ),
-        };
-        let arithmetic = area / rate;
-        let reading = side * if is_narrow { extent.input_bytes as f64 } else { bytes } / 14.0;
-        let busy = (arithmetic * if is_small { 1.5 } else { 1.0 }).hypot(reading);
-        let alone = waiting + arithmetic * (64.0 / side).max(1.0);
-
+        let (busy, alone) = self.step_cycles(extent);
         let sums = extent.depth as f64 / slices * alone.hypot(waves * busy);
         let results = waves * area * bytes / 8.0;
         let merge = 1900.0 + 270.0 * slices + area * bytes * (slices / 87.0 + waves / 21.0);
         sums + results + if self.slices_log2 > 0 { merge } else { 0.0 }
+    }
+
+    /// For each step of the inner dimension, on a busy multiprocessor and on an idle one.
+    fn step_cycles(self, extent: &Extent) -> (f64, f64) {
+        let (side, is_small) = (self.side as f64, self.threads() < LEAST_BLOCK);
+        let (arithmetic, reading, waiting) = if !is_small && extent.input_bytes < extent.sum_bytes {
+            let bytes = extent.input_bytes as f64;
+            let waiting = bytes * if extent.has_aligned_lines { 5.0 } else { 20.0 };
+            (side * side * bytes / 1800.0, side * bytes / 20.0, waiting)
+        } else {
+            let rate = if extent.is_complex { 37.0 } else { 150.0 };
+            let waiting = if is_small { 600.0 / side } else { 20.0 };
+            (side * side / rate, side * extent.sum_bytes as f64 / 14.0, waiting)
+        };
+        let busy = (arithmetic * if is_small { 1.5 } else { 1.0 }).hypot(reading);
+        (busy, waiting + arithmetic * (64.0 / side).max(1.0))
     }
 }

@@ -221,7 +221,7 @@ mod tests {
     targets!("needs NVRTC or hiprtc; .ci/amd runs it", nvrtc: sm_90, hiprtc: gfx942);
 }
 
-/// Older NVIDIA chips take other paths through `kernels/parts/matrix_unit.h`.
+/// Older NVIDIA chips take other paths through `kernels/parts/staging.h`.
 #[cfg(test)]
 mod more_targets {
     targets!("needs NVRTC, and minutes", nvrtc: sm_75, nvrtc: sm_80);
