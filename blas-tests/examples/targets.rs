@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 
 const REDUCTIONS: [&str; 7] = ["asum", "dot", "dotc", "dotu", "iamax", "iamin", "nrm2"];
+const NARROW_PRODUCTS: [&str; 4] = ["hgemm", "gemm_ex_f16", "gemm_ex_bf16", "gemm_ex_i8"];
 const LARGE_BYTES: f64 = 128e6;
 
 /// The speedups of each routine that has some.
@@ -47,10 +48,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     for path in std::env::args_os().skip(1) {
         all.extend(serde_json::from_slice::<Benchmark>(&std::fs::read(path)?)?.rows);
     }
-    // The four standard precisions.
-    all.retain(|row| {
+    let (all, mut narrow): (Vec<_>, Vec<_>) = all.into_iter().partition(|row| {
         row.typed.starts_with(['s', 'd', 'c', 'z', 'i']) && !row.typed.contains("_ex")
     });
+    narrow.retain(|row| NARROW_PRODUCTS.iter().any(|start| row.typed.starts_with(start)));
+    narrow.iter_mut().for_each(|row| row.routine.clone_from(&row.typed));
     let rows = |keep: &dyn Fn(&Row) -> bool| Vec::from_iter(all.iter().filter(|row| keep(row)));
     let is_any = |row: &Row, names: &[&str]| names.contains(&row.routine.as_str());
     let is_plain = |row: &Row| row.form == "plain";
@@ -90,5 +92,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     for level in 1..=3 {
         println!("| {level} | {} |", listed(&rows(&|row| row.level == level)));
     }
+    println!("| Narrow types | {} |", listed(&Vec::from_iter(&narrow)));
     Ok(())
 }

@@ -20,7 +20,11 @@ pub fn summary(report: &Report, routines: &[&'static Routine], in_full: bool) ->
         sections.extend(faults.iter().map(|fault| vec![self::in_full(fault)]));
     } else {
         sections.push(table(report, routines));
-        hint = (!report.findings.is_empty()).then(|| "--verbose prints each finding in full; --reproducers DIR writes a C program for each".to_owned());
+        let has_programs = report.findings.iter().any(|finding| finding.reproducer.is_some());
+        let more =
+            if has_programs { "; --reproducers DIR writes a C program for each" } else { "" };
+        hint = (!report.findings.is_empty())
+            .then(|| format!("--verbose prints each finding in full{more}"));
     }
     sections
         .push(remarks(report, in_full).into_iter().chain(hint).chain([verdict(report)]).collect());
