@@ -25,7 +25,7 @@ fn modules(specs: &Path) -> Result<String, Box<dyn std::error::Error>> {
     let mut files =
         fs::read_dir(specs)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
     files.sort();
-    let (mut modules, mut routines) = (String::new(), String::new());
+    let [mut modules, mut suites, mut routines] = [const { String::new() }; 3];
     for file in
         files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "rs"))
     {
@@ -42,9 +42,13 @@ fn modules(specs: &Path) -> Result<String, Box<dyn std::error::Error>> {
             continue;
         }
         writeln!(modules, "#[path = {file:?}]\npub mod r#{name};")?;
-        write!(routines, "r#{name}::routines(), ")?;
+        writeln!(
+            suites,
+            "#[cfg(test)] mod r#{name} {{ use crate::specs::r#{name} as spec; spec::suites!(); }}"
+        )?;
+        write!(routines, "specs::r#{name}::routines(), ")?;
     }
     Ok(format!(
-        "{modules}/// Every spec, by name.\npub fn routines() -> Vec<&'static blas_core::spec::Routine> {{ [{routines}].concat() }}\n"
+        "mod specs {{\n{modules}}}\n{suites}/// Every spec, by name.\npub fn routines() -> Vec<&'static blas_core::spec::Routine> {{ [{routines}].concat() }}\n"
     ))
 }

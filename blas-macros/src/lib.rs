@@ -12,13 +12,18 @@ use proc_macro::TokenStream;
 /// which adds its `_ex` form.
 ///
 /// If the crate's build script names a list of the backend's exports in `BLAS_TESTS_EXPORTS`,
-/// the routine's tests are generated too. They call `crate::bench()`.
+/// there is also a macro `suites!`, which gives the routine's tests. They need this module in scope
+/// as `spec`, and call `crate::bench()`.
 #[proc_macro]
 pub fn routine(input: TokenStream) -> TokenStream {
-    let expanded = expand::Backend::of_this_crate().and_then(|backend| {
+    let first = input.clone().into_iter().next();
+    let start = first.map_or_else(proc_macro::Span::call_site, |token| token.span().start());
+    let backend = expand::Backend::of_this_crate();
+    let has_suites = !matches!(backend, Ok(None));
+    let expanded = backend.and_then(|backend| {
         let file = backend.as_ref().and_then(|_| proc_macro::Span::call_site().local_file());
         let (routine, ex_form) = check::check(syn::parse(input)?, file.as_deref())?;
-        Ok(expand::expand(&routine, ex_form.as_ref(), backend.as_ref()))
+        Ok(expand::expand(&routine, ex_form.as_ref(), backend.as_ref(), start.into()))
     });
-    expanded.unwrap_or_else(expand::errors).into()
+    expanded.unwrap_or_else(|errors| expand::errors(errors, has_suites)).into()
 }

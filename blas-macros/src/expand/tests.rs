@@ -16,6 +16,21 @@ struct Suites<'a> {
     library: &'static str,
 }
 
+/// Compares a text with its snapshot. It stands in the spec's file, which insta names as the source.
+pub fn comparison() -> TokenStream {
+    quote! {
+        #[cfg(test)]
+        pub fn compare(name: &str, text: &str) {
+            let mut settings = ::insta::Settings::clone_current();
+            settings.set_snapshot_path(crate::snapshot_folder());
+            settings.set_prepend_module_to_snapshot(false);
+            settings.set_omit_expression(true);
+            settings.bind(|| ::insta::assert_snapshot!(name, text));
+        }
+    }
+}
+
+/// For a module in which `spec` is the routine's own.
 pub fn suites(routine: &Routine, backend: &Backend) -> TokenStream {
     let library = if routine.is_sparse() { "hipsparse" } else { "rocblas" };
     let suites = Suites { routine, backend, library };
@@ -39,12 +54,11 @@ pub fn suites(routine: &Routine, backend: &Backend) -> TokenStream {
             (!forms.is_empty()).then(|| suites.of_precision(place, precision, &forms))
         });
         quote! {
-            #[cfg(test)]
             #[allow(unused)]
             mod #module {
                 use ::blas_core::{Family, Form, suite};
                 fn run(precision: usize, form: Form) {
-                    suite::run_main(crate::bench(), super::routine().subject(precision), Family::#family, form);
+                    suite::run_main(crate::bench(), super::spec::routine().subject(precision), Family::#family, form);
                 }
                 #(#precisions)*
             }
@@ -95,33 +109,25 @@ impl Suites<'_> {
                 #[test]
                 #ignore
                 fn #test() -> suite::TestResult {
-                    #text.map(|text| compare(#snapshot, &text))
+                    #text.map(|text| super::spec::compare(#snapshot, &text))
                 }
             }
         };
         let contract = test(
             "contract",
             &precisions[precisions.len() - 1],
-            quote!(suite::contract_snapshot(crate::bench(), super::routine())),
+            quote!(suite::contract_snapshot(crate::bench(), super::spec::routine())),
         );
         let worked = precisions.iter().enumerate().map(|(place, precision)| {
             test(
                 &precision.label,
                 precision,
-                quote!(suite::worked_snapshot(crate::bench(), super::routine().subject(#place))),
+                quote!(suite::worked_snapshot(crate::bench(), super::spec::routine().subject(#place))),
             )
         });
         quote! {
-            #[cfg(test)]
             mod golden {
                 use ::blas_core::suite;
-                fn compare(name: &str, text: &str) {
-                    let mut settings = ::insta::Settings::clone_current();
-                    settings.set_snapshot_path(crate::snapshot_folder());
-                    settings.set_prepend_module_to_snapshot(false);
-                    settings.set_omit_expression(true);
-                    settings.bind(|| ::insta::assert_snapshot!(name, text));
-                }
                 #contract
                 #(#worked)*
             }
