@@ -96,7 +96,7 @@ impl Job {
         Row {
             routine: subject.routine.name.to_owned(),
             typed: subject.name().to_owned(),
-            level: level(subject.routine),
+            level: subject.routine.level(),
             form: format!("{:?}", self.function.form).to_lowercase(),
             arguments: self.case.show_arguments(subject),
             size: sizes.map(|(size, _)| problem.int(size)).max().unwrap_or(1),
@@ -115,8 +115,4 @@ impl Job {
             errors: Vec::new(),
         }
     }
-}
-
-pub fn level(routine: &Routine) -> u8 {
-    1 + routine.params_where(|param| param.matrix().is_some()).count().min(2) as u8
 }

@@ -1,6 +1,6 @@
 //! The fixed spread of shapes that `bench --suite` times each typed routine on.
 
-use super::job::{Job, level};
+use super::job::Job;
 use crate::case::{Case, Data, Layout, Problem, Setting, mix, seed_of};
 use crate::dialect::{Api, Form};
 use crate::generate::{fits_in_memory, valid_options};
@@ -50,8 +50,8 @@ fn shapes(subject: Subject, size_count: usize) -> Vec<Shape> {
         let strided = [4, 8, 16, 32].map(|size| batches(Form::Strided, size, options));
         strided.into_iter().chain([batches(Form::Batched, 13, options)])
     };
-    let is_inversion = size_count == 1 && level(routine) == 3;
-    match level(routine) {
+    let is_inversion = size_count == 1 && routine.level() == 3;
+    match routine.level() {
         _ if size_count == 0 => vec![plain([1; 3], 2), batches(Form::Strided, 1, 1)],
         1 => {
             let lengths = [(1000, 2), (1 << 16, 1), (100_003, 2), (1 << 20, 2), (elements, 1)];

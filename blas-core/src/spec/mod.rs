@@ -243,4 +243,9 @@ impl Routine {
     pub fn has_matrix(&self) -> bool {
         self.has(|kind| matches!(kind, Kind::Matrix(_)))
     }
+
+    /// BLAS's level, as the count of matrices tells it.
+    pub fn level(&self) -> u8 {
+        1 + self.params_where(|param| param.matrix().is_some()).count().min(2) as u8
+    }
 }

@@ -62,6 +62,6 @@ pub fn has_flops(routine: &'static Routine) -> bool {
 /// Whether there is a column of GB/s: not for Level 3, a solve, or work on single values.
 pub fn has_bytes(routine: &Routine) -> bool {
     routine.params.iter().any(Param::is_array)
-        && routine.params_where(|param| param.matrix().is_some()).count() < 2
+        && routine.level() < 3
         && routine.params.iter().all(|param| param.structure() != Structure::Invertible)
 }
