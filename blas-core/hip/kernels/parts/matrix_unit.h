@@ -14,7 +14,7 @@ constexpr bool HAS_MATRIX_UNIT =
     false;
 #endif
 
-// Whether to leave out instructions that would multiply only padding. A GPU loses by the branches.
+// Whether to leave out instructions that would multiply only padding. Emulating them is slow.
 #ifdef BLAS_CPU
 constexpr bool SKIPS_PADDING = true;
 #else
