@@ -18,11 +18,15 @@ DEVICE Storage storage_of(const View<T>& view, u32 rows, u32 columns) {
 }
 
 // `b` is B transposed.
-// Instances: <f32 | f64 | c32 | c64, 4 | 8 | 16 | 32>
-template <typename T, int SIDE>
-__global__ void __launch_bounds__((THREADS_IN_BLOCK<T, SIDE>))
-small_product(Sizes sizes, Scale<T> alpha, View<T> a, View<T> b, Scale<T> beta_scale, View<T> c,
-              View<T> d, i64 batch_count, Piece piece) {
+// Instances: <f32, f32, 4 | 8 | 16 | 32> <c32, c32, 4 | 8 | 16 | 32>
+// Instances: <f64, f64, 4 | 8 | 16 | 32> <c64, c64, 4 | 8 | 16 | 32>
+// Instances: <f16, f16 | f32, 8 | 16> <bf16, bf16 | f32, 8 | 16>
+template <typename In, typename Out, int SIDE>
+__global__ void __launch_bounds__((THREADS_IN_BLOCK<Compute<In>, SIDE>))
+small_product(Sizes sizes, Scale<Compute<In>> alpha, View<In> a, View<In> b,
+              Scale<Compute<In>> beta_scale, View<Out> c, View<Out> d, i64 batch_count,
+              Piece piece) {
+    using T = Compute<In>;
     using Tile = ::Tile<T, SIDE>;
     using Sums = ::Sums<Tile, Linear::Rule<T>>;
     constexpr int DEPTH = Tile::DEPTH, PANELS = SIDE / DEPTH;
@@ -39,7 +43,7 @@ small_product(Sizes sizes, Scale<T> alpha, View<T> a, View<T> b, Scale<T> beta_s
     const i64 batch = piece.z();
     const bool is_live = batch < batch_count;
     if (is_live && depth > 0) {
-        Panels<Tile, T> of_a{a, a_storage, 0, a.of(batch)}, of_b{b, b_storage, 0, b.of(batch)};
+        Panels<Tile, In> of_a{a, a_storage, 0, a.of(batch)}, of_b{b, b_storage, 0, b.of(batch)};
 #pragma unroll 1
         for (int p = 0; p < PANELS && p * DEPTH < depth; p++) {
             of_a.fetch(panels.a[p], p * DEPTH);

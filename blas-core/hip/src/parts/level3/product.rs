@@ -94,7 +94,7 @@ impl<In: Element, Out: Element, T: Element> Product<In, Out, T> {
         let longest = d.rows().max(d.columns()).max(a.columns());
         let is_general =
             [a.half(), b.half(), d.half()] == [None; 3] && self.algebra == Algebra::Linear;
-        let types = [In::NAME];
+        let types = [In::NAME, Out::NAME];
         kernel::SMALL_PRODUCT
             .numbers_after(&types)
             .filter(|&side| is_general && side >= longest)
@@ -107,7 +107,7 @@ impl<In: Element, Out: Element, T: Element> Product<In, Out, T> {
         let sizes = Sizes { rows, columns, depth, is_in_place: self.is_in_place() };
         let cover = Tiling { side, slices_log2: 0 }.cover([1, 1], batch_count, handle.limits());
         handle.cover(
-            kernel::SMALL_PRODUCT.with(&[In::NAME], &[side]),
+            kernel::SMALL_PRODUCT.with(&[In::NAME, Out::NAME], &[side]),
             cover,
             &[&sizes, alpha, &a.view, &b.transposed().view, beta, &c.view, &d.view, &batch_count],
         )
