@@ -53,6 +53,10 @@ impl Driver {
         Self::cuda_in_use().map(cuda).or_else(|| Self::linked_hip_in_use(runtime).map(hip))
     }
 
+    pub fn cuda_function(&self, name: &str) -> Option<Function> {
+        self.symbols.function(name).filter(|_| self.prefix == "cu")
+    }
+
     fn cuda_in_use() -> Option<Library> {
         let (driver, mut context) = (Library::if_loaded(Path::new(CUDA_DRIVER))?, 0_usize);
         // SAFETY: takes a pointer to a context.

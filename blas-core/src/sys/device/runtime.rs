@@ -22,7 +22,6 @@ pub const CUDA_DRIVER: &str = "libcuda.so.1";
 pub const OUT_OF_MEMORY: i32 = 2;
 const ILLEGAL_ADDRESS: i32 = 700;
 const NON_BLOCKING: usize = 1;
-const CAPTURE_THREAD_LOCAL: usize = 1;
 
 /// The calls that take the same arguments in both runtimes, but for [`Self::Copy`].
 #[derive(Clone, Copy, strum::VariantArray)]
@@ -92,6 +91,8 @@ pub struct Runtime {
     functions: Vec<Option<Function>>,
     set_device: Function,
     skipped_launches: Option<Function>,
+    /// Looked for once a device has been entered.
+    pub(super) update_graph: OnceLock<Option<Function>>,
     /// For CUDA, each device's primary context once it has been used.
     contexts: Vec<OnceLock<usize>>,
     /// Mapping memory takes far longer than a test, so sessions pass theirs on.
@@ -122,6 +123,7 @@ impl Runtime {
             skipped_launches: symbols.function(SKIPPED_LAUNCHES),
             symbols,
             is_cuda,
+            update_graph: OnceLock::new(),
             contexts: Vec::new(),
             idle_memory: Mutex::default(),
             idle_handles: Mutex::default(),
@@ -234,30 +236,6 @@ impl Runtime {
                     self.call(Procedure::Copy, &[to, from, bytes, direction as usize, stream])
                 }
             }
-        }
-    }
-
-    /// Captures what `enqueue` puts on the stream, and runs that to its end instead.
-    ///
-    /// # Safety
-    /// The stream must be live.
-    pub(super) unsafe fn through_graph<R>(
-        &self,
-        stream: usize,
-        enqueue: impl FnOnce() -> R,
-    ) -> Answer<R> {
-        let (mut graph, mut executable) = (0_usize, 0_usize);
-        // SAFETY: the arguments follow the declarations, and the graph outlives its launch.
-        unsafe {
-            self.call(Procedure::BeginCapture, &[stream, CAPTURE_THREAD_LOCAL])?;
-            let result = enqueue();
-            self.call(Procedure::EndCapture, &[stream, out(&mut graph)])?;
-            self.call(Procedure::Instantiate, &[out(&mut executable), graph, 0, 0, 0])?;
-            self.call(Procedure::LaunchGraph, &[executable, stream])?;
-            self.call(Procedure::Wait, &[stream])?;
-            self.call(Procedure::DestroyExecutable, &[executable])?;
-            self.call(Procedure::DestroyGraph, &[graph])?;
-            Ok(result)
         }
     }
 

@@ -1,6 +1,7 @@
 //! Makes calls on a device, a stream and a handle of its own.
 
 use super::descriptors::Described;
+use super::graphs::Executable;
 use super::memory::Memory;
 use super::runtime::{Answer, Direction, OUT_OF_MEMORY, Procedure, Runtime};
 use crate::Result;
@@ -33,6 +34,7 @@ pub struct DeviceSession<'a> {
     /// Whether its handle can serve another session.
     is_sound: bool,
     memory: Memory,
+    executable: Executable,
     /// The address and the bytes of the memory that timed calls use.
     timing: (usize, usize),
 }
@@ -68,6 +70,7 @@ impl<'a> DeviceSession<'a> {
             handle: idle.unwrap_or(Handle { kind, address: 0, stream: 0 }),
             is_sound: false,
             memory: runtime.borrow_memory(device),
+            executable: Executable::default(),
             timing: (0, 0),
         };
         if idle.is_none() {
@@ -226,14 +229,14 @@ impl<'a> DeviceSession<'a> {
         Ok(Ready { registers, described })
     }
 
-    fn invoke(&self, function: Function, ready: &Ready, captured: bool) -> Answer<i32> {
+    fn invoke(&mut self, function: Function, ready: &Ready, captured: bool) -> Answer<i32> {
         // SAFETY: the dialect listed the arguments for this symbol, none of them in a cell, and
         // every pointer among them leads to the whole operand. The stream is this session's.
         unsafe {
             let invoke = || ready.call(function);
             let _capturing = captured.then(|| CAPTURES.read());
             if captured {
-                self.runtime.through_graph(self.handle.stream, invoke)
+                self.executable.run_captured(self.runtime, self.handle.stream, invoke)
             } else {
                 Ok(invoke())
             }
@@ -269,6 +272,7 @@ impl Drop for DeviceSession<'_> {
         let _ = self.runtime.enter(self.memory.device);
         let Handle { address, stream, .. } = self.handle;
         let used = [
+            (Procedure::DestroyExecutable, self.executable.0),
             (Procedure::DestroyStream, if self.is_sound { 0 } else { stream }),
             (Procedure::Free, self.timing.0),
         ];
