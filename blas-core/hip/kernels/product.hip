@@ -71,10 +71,10 @@ DEVICE Corner corner_of(i64 fast, i64 slow, const Plan& plan, const Storage& d) 
 
 // On one multiprocessor, which limits the registers that the compiler takes.
 template <typename In, int SIDE>
-constexpr int BLOCKS_AT_ONCE = !HAS_MATRIX_UNIT<128> ? 1
-                               : SIDE == 128         ? (sizeof(In) < 4 ? 2 : 1)
-                               : SIDE == 64          ? (IS_COMPLEX<In> ? 2 : 3)
-                                                     : (IS_COMPLEX<In> ? 6 : 8);
+constexpr int BLOCKS_AT_ONCE = !IS_SM90      ? 1
+                               : SIDE == 128 ? (sizeof(In) < 4 ? 2 : 1)
+                               : SIDE == 64  ? (IS_COMPLEX<In> ? 2 : 3)
+                                             : (IS_COMPLEX<In> ? 6 : 8);
 
 // `b` is B transposed.
 // Instances: <Linear, f32, f32, 8 | 16 | 32 | 64 | 128> <Linear, c32, c32, 8 | 16 | 32 | 64>

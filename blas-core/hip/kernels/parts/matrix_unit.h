@@ -3,15 +3,19 @@
 #pragma once
 #include "pack.h"
 
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+constexpr bool IS_SM90 = true;
+#else
+constexpr bool IS_SM90 = false;
+#endif
+
 // Whether tiles of this side use them. The CPU runtime tests the path of other devices as well.
 template <int SIDE>
 constexpr bool HAS_MATRIX_UNIT =
-#if defined(__CUDA_ARCH_FEAT_SM90_ALL)
-    SIDE >= 16;
-#elif defined(BLAS_CPU)
+#ifdef BLAS_CPU
     SIDE == 64;
 #else
-    false;
+    IS_SM90 && SIDE >= 16;
 #endif
 
 // Whether to leave out instructions that would multiply only padding. Emulating them is slow.
