@@ -1,11 +1,12 @@
 //! The host's memory, as the allocator hands it out.
 
-/// How many of so many bytes the machine holds; at least one.
+/// How many of so many bytes the machine holds, or the container if that is less; at least one.
 pub fn room_for(bytes: u64) -> usize {
-    // SAFETY: only reads two settings.
-    let (pages, page) =
-        unsafe { (libc::sysconf(libc::_SC_PHYS_PAGES), libc::sysconf(libc::_SC_PAGESIZE)) };
-    (pages.max(0) as u64 * page as u64 / bytes).max(1) as usize
+    let total = sysinfo::System::new().map_or(0, |mut system| {
+        system.refresh_memory();
+        system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
+    });
+    (total / bytes).max(1) as usize
 }
 
 /// Large arrays come and go with each problem. Faulting their pages in anew would double its cost.
@@ -33,4 +34,10 @@ pub fn prefer_huge_pages<T>(memory: &mut [T]) {
             )
         };
     }
+}
+
+#[test]
+fn the_memory_is_found_and_one_worker_always_fits() {
+    assert!(room_for(1 << 20) > 256);
+    assert_eq!(room_for(u64::MAX), 1);
 }
