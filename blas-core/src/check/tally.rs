@@ -121,6 +121,7 @@ pub fn add_pass(report: &mut Report, pass: &Pass, survey: Survey, units: Vec<Uni
     }
     report.library.version = report.library.version.take().or(survey.version);
     report.library.interfaces = survey.interfaces;
+    report.limits.extend(lacks_of_memory(&units));
     for unit in units {
         if let Some(record) = &mut report.workload {
             record.join(unit.workload);
@@ -130,11 +131,6 @@ pub fn add_pass(report: &mut Report, pass: &Pass, survey: Survey, units: Vec<Uni
                 "{}: went on without guard pages after a fatal call",
                 unit.routine
             ));
-        }
-        if let Some(most) = unit.too_large.iter().max() {
-            let (count, gibibytes) = (unit.too_large.len(), *most as f64 / f64::from(1 << 30));
-
-            report.limits.insert(format!("{}: {count} skipped, as the device had no room; the largest needs {gibibytes:.3} GiB", unit.routine));
         }
         report.absent.extend(unit.unserved.into_iter().filter(|_| !unit.is_absent));
         if unit.judged == 0 {
@@ -154,4 +150,22 @@ pub fn add_pass(report: &mut Report, pass: &Pass, survey: Survey, units: Vec<Uni
         }
         .add_to(&mut report.routines);
     }
+}
+
+/// One line for each typed routine, into however many units it was cut.
+fn lacks_of_memory(units: &[UnitReport]) -> impl Iterator<Item = String> {
+    let mut skipped = BTreeMap::<&str, (usize, usize)>::new();
+    for unit in units {
+        for &bytes in &unit.too_large {
+            let (count, most) = skipped.entry(&unit.routine).or_default();
+            (*count, *most) = (*count + 1, bytes.max(*most));
+        }
+    }
+    skipped.into_iter().map(|(routine, (count, most))| {
+        let gibibytes = most as f64 / f64::from(1 << 30);
+        format!(
+            "{routine}: {count} skipped, as the device or the library had no room; \
+             the largest needs {gibibytes:.3} GiB"
+        )
+    })
 }

@@ -14,7 +14,6 @@ static_assert(+INVALID_VALUE == CUDA_ERROR_INVALID_VALUE &&
               +ILLEGAL_ADDRESS == CUDA_ERROR_ILLEGAL_ADDRESS &&
               +NOT_SUPPORTED == CUDA_ERROR_NOT_SUPPORTED &&
               +INVALID_CONTEXT == CUDA_ERROR_INVALID_CONTEXT &&
-              +UPDATE_FAILURE == CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE &&
               +CAPTURE_UNSUPPORTED == CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 
 constexpr CaptureModes<CUstreamCaptureMode> MODES{CU_STREAM_CAPTURE_MODE_GLOBAL,
@@ -137,11 +136,6 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
 CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph,
                                      unsigned long long flags) {
     IN_CONTEXT(check_unused(flags); give(executable, instantiate(id(graph))));
-}
-
-CUresult cuGraphExecUpdate(CUgraphExec executable, CUgraph graph,
-                           CUgraphExecUpdateResultInfo* why_not) {
-    IN_CONTEXT(at(why_not) = {}; update_executable(id(executable), id(graph)));
 }
 
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {

@@ -26,7 +26,6 @@ enum Code {
     CAPTURE_INVALIDATED = 901,
     CAPTURE_IMPLICIT = 906,
     CAPTURE_WRONG_THREAD = 908,
-    UPDATE_FAILURE = 910,
 };
 
 struct Failure {
@@ -115,8 +114,6 @@ void begin_capture(Handle stream, CaptureMode);
 bool is_capturing(Handle stream);
 Handle end_capture(Handle stream);
 Handle instantiate(Handle graph);
-// Fails if the graph has another shape.
-void update_executable(Handle executable, Handle graph);
 void launch_graph(Handle executable, Handle stream);
 void destroy_graph(Handle graph);
 void destroy_executable(Handle executable);

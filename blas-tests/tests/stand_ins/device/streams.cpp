@@ -179,12 +179,6 @@ Handle end_capture(Handle handle) {
 
 Handle instantiate(Handle graph) { return executables.add(*graphs.get(graph)); }
 
-void update_executable(Handle executable, Handle graph) {
-    const auto old = executables.get(executable), fresh = graphs.get(graph);
-    if (old->size() != fresh->size()) throw Failure{UPDATE_FAILURE, ""};
-    *old = *fresh;
-}
-
 void launch_graph(Handle executable, Handle stream) {
     enqueue(stream, [graph = executables.get(executable)] {
         for (const Work& work : *graph) work();
