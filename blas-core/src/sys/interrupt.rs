@@ -14,13 +14,17 @@ static RECEIVED: AtomicI32 = AtomicI32::new(0);
 pub fn catch_interrupts() {
     OWNER.store(std::process::id(), Relaxed);
     for (signal, _) in SIGNALS {
-        // SAFETY: the handler does only what a handler may.
+        // SAFETY: all zeros is a valid `sigaction`, and the handler does only what a handler may.
         unsafe {
-            let previous = libc::signal(signal, note as *const () as usize);
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &raw mut action);
             // As under `nohup`.
-            if signal == libc::SIGHUP && previous == libc::SIG_IGN {
-                libc::signal(signal, previous);
+            if signal == libc::SIGHUP && action.sa_sigaction == libc::SIG_IGN {
+                continue;
             }
+            action.sa_sigaction = note as *const () as usize;
+            action.sa_flags = libc::SA_SIGINFO | libc::SA_RESTART;
+            libc::sigaction(signal, &raw const action, std::ptr::null_mut());
         }
     }
 }
@@ -33,13 +37,18 @@ pub fn not_interrupted() -> Result<()> {
     }
 }
 
-extern "C" fn note(signal: i32) {
-    if std::process::id() == OWNER.load(Relaxed) {
+/// Workers inherit this. A scheduler may signal them before their owner, who would take their death
+/// for an error, so they leave it to the owner to end them. Only their own signals kill them.
+extern "C" fn note(signal: i32, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
+    let own = std::process::id();
+    if own == OWNER.load(Relaxed) {
         return RECEIVED.store(signal, Relaxed);
     }
-    // SAFETY: both may be called in a handler. A worker inherits this one, and must die as usual.
+    // SAFETY: the kernel passes a valid `siginfo_t`, and both calls may be made in a handler.
     unsafe {
-        libc::signal(signal, libc::SIG_DFL);
-        libc::raise(signal);
+        if (*info).si_pid() as u32 == own {
+            libc::signal(signal, libc::SIG_DFL);
+            libc::raise(signal);
+        }
     }
 }

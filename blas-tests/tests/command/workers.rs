@@ -4,12 +4,24 @@ use crate::support::{Scratch, command, succeed};
 use blas_core::check::Report;
 use rstest::rstest;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 /// Waits up to half a minute.
 fn eventually(condition: impl Fn() -> bool) -> bool {
     (0..3000).any(|_| condition() || (std::thread::sleep(Duration::from_millis(10)), false).1)
+}
+
+/// The numbers of those whose command names the library.
+fn processes(library: &Path) -> Vec<u32> {
+    let number = |entry: std::io::Result<std::fs::DirEntry>| {
+        let folder = entry.ok()?.path();
+        let line = std::fs::read(folder.join("cmdline")).ok()?;
+        let number = folder.file_name()?.to_str()?.parse().ok()?;
+        String::from_utf8_lossy(&line).contains(library.to_str()?).then_some(number)
+    };
+    std::fs::read_dir("/proc").unwrap().filter_map(number).collect()
 }
 
 #[rstest]
@@ -27,18 +39,10 @@ fn when_it_is(#[case] signal: &str) {
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    let processes = || {
-        let lines = std::fs::read_dir("/proc")
-            .unwrap()
-            .filter_map(|entry| std::fs::read(entry.ok()?.path().join("cmdline")).ok());
-        lines
-            .filter(|line| String::from_utf8_lossy(line).contains(library.to_str().unwrap()))
-            .count()
-    };
-    assert!(eventually(|| marker.exists()) && processes() >= 3);
+    assert!(eventually(|| marker.exists()) && processes(&library).len() >= 3);
     succeed(Command::new("sh").arg("-c").arg(format!("kill {signal} {}", parent.id())));
     assert!(!parent.wait().unwrap().success());
-    assert!(eventually(|| processes() == 0));
+    assert!(eventually(|| processes(&library).is_empty()));
 }
 
 #[rstest]
@@ -66,4 +70,25 @@ fn what_was_done_is_written(#[case] signal: &str, #[case] whole_group: &str) {
     assert_eq!(Vec::from_iter(report.unfinished), ["daxpy"]);
     // The file was replaced, not written over.
     assert_eq!(std::io::read_to_string(&mut old).unwrap(), "old");
+}
+
+#[test]
+fn a_scheduler_may_signal_the_workers_first() {
+    let scratch = Scratch::new();
+    let (marker, json) = (scratch.path("inside"), scratch.path("report.json"));
+    let stuck = format!("MISCHIEF=fopen({marker:?}, \"w\"); for (;;) pause()");
+    let library = scratch.tiny("stuck.so", &[&stuck]);
+    let mut command = command(Some(&library), "--threads 2 --jobs 1 --routine daxpy --json");
+    let mut parent =
+        command.arg(&json).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    assert!(eventually(|| marker.exists()));
+    let workers: Vec<_> = processes(&library).into_iter().filter(|&id| id != parent.id()).collect();
+    assert!(workers.len() >= 2);
+    for id in workers.into_iter().rev().chain([parent.id()]) {
+        succeed(Command::new("sh").arg("-c").arg(format!("kill -TERM {id} && sleep 0.1")));
+    }
+    assert_eq!(parent.wait().unwrap().code(), Some(2));
+    let report: Report = serde_json::from_slice(&std::fs::read(&json).unwrap()).unwrap();
+    assert_eq!(report.incomplete.as_deref(), Some("interrupted by SIGTERM"));
+    assert!(report.findings.is_empty());
 }
