@@ -138,6 +138,11 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph,
     IN_CONTEXT(check_unused(flags); give(executable, instantiate(id(graph))));
 }
 
+// Going from one of cuBLAS's kernels to another, the real one can succeed and compute wrongly.
+CUresult cuGraphExecUpdate(CUgraphExec, CUgraph, CUgraphExecUpdateResultInfo*) {
+    IN_CONTEXT(demand(false, INVALID_VALUE, "a vendor's graph needs an executable of its own"));
+}
+
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
     IN_CONTEXT(launch_graph(id(executable), id(stream)));
 }
