@@ -142,6 +142,26 @@ fn normal_depth_crosses_each_threshold_and_stays_exact() {
 }
 
 #[test]
+fn the_largest_size_and_batch_count_leave_a_tail() {
+    let series = [
+        (Form::Plain, Family::Values),
+        (Form::Plain, Family::Special),
+        (Form::Batched, Family::Batched),
+    ];
+    for (subject, n) in [(sum::routine().subject(0), 0), (band::routine().subject(0), 1)] {
+        for (seed, (form, family)) in (0..20).flat_map(|seed| series.map(|one| (seed, one))) {
+            let effort = Effort { seed, ..Effort::at(Depth::Quick) };
+            let trials = family.trials(&rocblas(subject, form), effort, false);
+            let problems = || trials.iter().map(|trial| &trial.problem);
+            let longest = problems().map(|problem| problem.extent(n)).max().unwrap();
+            let most = problems().map(|problem| problem.batches()).max().unwrap();
+            assert!(!longest.is_power_of_two(), "{family} with seed {seed} ends at {longest}");
+            assert!(most == 1 || !most.is_power_of_two(), "seed {seed} ends at {most} batches");
+        }
+    }
+}
+
+#[test]
 fn max_size_limits_every_size() {
     let entry = rocblas(band::routine().subject(0), Form::Batched);
     for family in [Family::Batched, Family::Special] {

@@ -150,6 +150,7 @@ impl Sweep<'_> {
             shares -= share;
             trials.extend(more);
         }
+        self.leave_tails(&mut trials);
         if self.family == Family::Values {
             Region::extreme(self.sizes.len(), self.effort)
                 .into_iter()

@@ -6,7 +6,7 @@ use crate::contract::Verdict;
 use crate::dialect::Form;
 use crate::element::power_of_two;
 use crate::generate::regions::{Region, SMALL};
-use crate::generate::{Family, scalars};
+use crate::generate::{Family, Trial, scalars};
 use crate::spec::{Alias, Expr, Kind, Packing};
 
 impl Sweep<'_> {
@@ -65,6 +65,27 @@ impl Sweep<'_> {
             self.hold_a_vector_constant(&mut problem);
         }
         problem
+    }
+
+    /// A dear region may afford only its first problem, which is at the power of two itself.
+    /// Code for the largest sizes would then never be given a remainder.
+    pub(super) fn leave_tails(&self, trials: &mut [Trial]) {
+        let with_tail = |count: usize| {
+            let is_round = count > 1 && count.is_power_of_two() && count < self.effort.max_size;
+            (count + usize::from(is_round)) as i64
+        };
+        for &param in &self.sizes {
+            if let Some(Trial { problem, .. }) =
+                trials.iter_mut().max_by_key(|trial| trial.problem.int(param))
+            {
+                problem.settings[param] = Setting::Int(with_tail(problem.extent(param)));
+            }
+        }
+        if let Some(Trial { problem, .. }) =
+            trials.iter_mut().max_by_key(|trial| trial.problem.batch_count)
+        {
+            problem.batch_count = with_tail(problem.batches());
+        }
     }
 
     pub(super) fn draw_scalars(&mut self, problem: &mut Problem, region: Region) {
