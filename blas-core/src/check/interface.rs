@@ -38,8 +38,7 @@ impl Interface {
                 };
                 return apis.filter(|api| !api.fortran).filter_map(first).collect();
             }
-            let is_over_cublas =
-                dialect == Dialect::Hipblas && library.function("cublasCreate_v2").is_some();
+            let is_over_cublas = dialect == Dialect::Hipblas && library.reaches_cublas();
             let entry = |entry: Entry| Entry {
                 has_runtime_types: entry.has_runtime_types
                     || dialect == Dialect::Hipblas && hipblas_version(library) == 3,

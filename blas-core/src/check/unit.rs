@@ -84,6 +84,17 @@ fn is_separate(entry: &Entry) -> bool {
     entry.dialect.is_netlib() && entry.form != Form::Plain
 }
 
+/// A secondary entry point leaves the sweep of sizes to a main one. A run may have none, as on hipBLAS alone.
+fn appoint_mains(callees: &mut [Callee]) {
+    for &form in Form::VARIANTS {
+        let entries = callees.iter_mut().map(|callee| &mut callee.entry);
+        let twins = entries.filter(|entry| entry.form == form && !entry.dialect.is_netlib());
+        if let Some(main) = twins.min_by_key(|entry| entry.is_secondary) {
+            main.is_secondary = false;
+        }
+    }
+}
+
 impl Unit<'_> {
     pub fn run(&self) -> Result<UnitReport> {
         self.run_with(|supervisor, all| supervisor.run(all, &|_| false))
@@ -101,6 +112,7 @@ impl Unit<'_> {
             .flat_map(|interface| interface.callees(self.supervisor.library, self.subject))
             .collect();
         let unserved = self.drop_unserved(&mut callees)?;
+        appoint_mains(&mut callees);
         let is_absent = callees.is_empty();
         callees.retain(|callee| {
             self.options.symbol.as_ref().is_none_or(|symbol| *symbol == callee.entry.symbol)

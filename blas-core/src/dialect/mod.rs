@@ -46,7 +46,7 @@ pub enum Dialect {
     Cusparse,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Form {
     Plain,
     /// An array of pointers for each operand.

@@ -92,6 +92,11 @@ impl Library {
         self.function(name).ok_or_else(|| Error(format!("the library has no `{name}`")))
     }
 
+    /// Whether it has or loads cuBLAS, as a hipBLAS for NVIDIA does.
+    pub fn reaches_cublas(&self) -> bool {
+        self.function("cublasCreate_v2").is_some()
+    }
+
     /// Whether `blas-hip` does the work.
     pub fn is_bundled(&self) -> bool {
         self.function(ERROR_MESSAGE).is_some()

@@ -3,6 +3,7 @@
 use crate::support::{Run, Scratch, command, reported, succeed};
 use blas_core::Symptom;
 use blas_core::check::Finding;
+use rstest::rstest;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::Command;
@@ -98,6 +99,28 @@ fn cusparse_is_called_as_its_header_declares() {
         let is_served = subject.routine.name != "gthrz";
         assert_eq!(calls(&run, subject.name()) > 0, is_served, "{}", subject.name());
     }
+}
+
+#[test]
+#[ignore = "needs the stand-ins; .ci/amd runs it"]
+fn hipblas_3_is_called_over_cublas() {
+    let (run, _) =
+        check(Some("libhipblas.so"), &format!("--routine dot_ex* --family {COMPUTING}"), &[]);
+    assert_clean(&run);
+    assert_eq!(run.report().symbols, ["hipblasDotEx_64".to_owned()].into());
+    assert!(run.report().absent.contains("hipblasDotBatchedEx_64"), "{}", run.output);
+}
+
+#[rstest]
+#[case::long_vectors("sscal", "n=4097 ")]
+#[case::long_vectors_under_a_64_bit_name("dcopy", "n=4097 ")]
+#[case::wide_steps_under_a_64_bit_name("dscal", "x.inc=4294967296")]
+#[ignore = "needs the stand-ins; .ci/amd runs it"]
+fn a_function_without_a_main_twin_gets(#[case] routine: &str, #[case] shrunk: &str) {
+    let (run, _) =
+        check(Some("libhipblas.so"), &format!("--routine {routine} --family values"), &[]);
+    let fault = only_fault(&run, routine, Symptom::WrongResult);
+    assert!(fault.arguments.contains(shrunk), "{}", fault.message);
 }
 
 /// The command's own backend calls HIP for the engine; the shared library leaves that to HIP.

@@ -16,7 +16,7 @@ DEVICE := devices.o memory.o streams.o kernels.o
 LISTS := $(patsubst $(KERNELS)/%.hip,%.list.o,$(wildcard $(KERNELS)/*.hip))
 
 all: $(HIP_NAME) libhiprtc.so libcuda.so.1 libcublas.so libcusparse.so libplanted.so
-all: first_capture misuse
+all: libhipblas.so first_capture misuse
 
 $(DEVICE): CXXFLAGS += -O1
 
@@ -28,6 +28,8 @@ libcuda.so.1: cuda.o libdevice.so
 	$(LINK) libdevice.so
 libplanted.so: planted.o libdevice.so $(HIP_NAME)
 	$(LINK) libdevice.so $(HIP_NAME)
+libhipblas.so: hipblas.o libcublas.so
+	$(LINK) libcublas.so
 lib%.so: %.o libdevice.so
 	$(LINK) libdevice.so
 

@@ -2,6 +2,9 @@
 // It does not imitate cuBLAS's answers to illegal calls.
 #include <cublas_v2.h>
 
+#include <mutex>
+#include <set>
+
 #include "backend.h"
 
 #define TRANSLATE(from, to) \
@@ -90,6 +93,16 @@ static rocblas_gemm_algo translate(cublasGemmAlgo_t algorithm) {
     return rocblas_gemm_algo_standard;
 }
 
+static std::mutex mutex;
+static std::set<cublasHandle_t> with_wide_sums;
+
+// By default cuBLAS may keep partial sums in the output's type, which the oracle does not allow for.
+static rocblas_handle translate(cublasHandle_t handle) {
+    const std::lock_guard guard(mutex);
+    if (handle && !with_wide_sums.count(handle)) refuse("the handle allows narrow reductions");
+    return (rocblas_handle)handle;
+}
+
 #define FORWARD(name, ...) \
     return unless_refused(__func__, CUBLAS_STATUS_INVALID_VALUE, \
                           [&] { return translate(BACKEND(name)(__VA_ARGS__)); })
@@ -99,6 +112,7 @@ cublasStatus_t cublasCreate(cublasHandle_t* handle) {
 }
 
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
+    cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH);
     FORWARD(rocblas_destroy_handle, (rocblas_handle)handle);
 }
 
@@ -115,8 +129,11 @@ cublasStatus_t cublasSetAtomicsMode(cublasHandle_t, cublasAtomicsMode_t mode) {
     return mode == CUBLAS_ATOMICS_NOT_ALLOWED ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE;
 }
 
-cublasStatus_t cublasSetMathMode(cublasHandle_t, cublasMath_t mode) {
+cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
     const int kind = mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+    const std::lock_guard guard(mutex);
+    if (kind == mode) with_wide_sums.erase(handle);
+    else with_wide_sums.insert(handle);
     const bool is_precise = kind == CUBLAS_DEFAULT_MATH || kind == CUBLAS_PEDANTIC_MATH;
     return is_precise ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_INVALID_VALUE;
 }

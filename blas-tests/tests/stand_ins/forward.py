@@ -7,7 +7,7 @@ Usage: forward.py PREPROCESSED_CUBLAS_H BLAS_HIP_H
 import re
 import sys
 
-ENUMS = re.compile(r"cublas(Operation|FillMode|DiagType|SideMode|GemmAlgo)_t|cudaDataType")
+TRANSLATED = re.compile(r"cublas(Handle|Operation|FillMode|DiagType|SideMode|GemmAlgo)_t|cudaDataType")
 # What cuBLAS calls a parameter of rocBLAS, if not the same. Its gemm writes D over C.
 OTHER_NAMES = {"side": "mode", "d": "c", "dtype": "ctype", "ldd": "ldc", "strided": "stridec"}
 OMITTED = {"solutionindex", "flags"}
@@ -31,7 +31,7 @@ def argument(wanted, its_type, given):
     given_type, name = given.get(wanted) or given[OTHER_NAMES[wanted]]
     if given_type == "cublasComputeType_t":
         return f"translate({name}, {given['ctype'][1]})"
-    return f"translate({name})" if ENUMS.fullmatch(given_type) else f"({its_type}){name}"
+    return f"translate({name})" if TRANSLATED.fullmatch(given_type) else f"({its_type}){name}"
 
 
 def main(cublas, backend):

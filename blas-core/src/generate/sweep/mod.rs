@@ -63,14 +63,17 @@ pub fn trials(family: Family, entry: &Entry, effort: Effort) -> Vec<Trial> {
         ])),
     };
     if sweep.options.is_empty() {
-        Vec::new()
-    } else if entry.is_secondary {
-        let is_of_the_form = matches!(family, Family::Values | Family::Batched | Family::Strided);
-        let wide_steps = if is_of_the_form { sweep.wide_steps() } else { Vec::new() };
-        [sweep.fill(Region::Small, u64::MAX, SECONDARY_PROBLEMS), wide_steps].concat()
-    } else {
-        sweep.spend()
+        return Vec::new();
     }
+    let is_of_the_form = matches!(family, Family::Values | Family::Batched | Family::Strided);
+    let wide_steps =
+        if is_of_the_form && !entry.dialect.is_netlib() { sweep.wide_steps() } else { Vec::new() };
+    let mut trials = match entry.is_secondary {
+        true => sweep.fill(Region::Small, u64::MAX, SECONDARY_PROBLEMS),
+        false => sweep.spend(),
+    };
+    trials.extend(wide_steps);
+    trials
 }
 
 fn has_rivals(family: Family, entry: &Entry, effort: Effort) -> bool {

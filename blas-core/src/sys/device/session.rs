@@ -47,8 +47,12 @@ impl<'a> DeviceSession<'a> {
         device: usize,
         is_strict: bool,
     ) -> Result<Self> {
-        let (runtime, names) =
-            (library.runtime()?, dialect.handle_names().expect("a device dialect"));
+        let names_of = |dialect: Dialect| dialect.handle_names().expect("a device dialect");
+        let (runtime, mut names) = (library.runtime()?, names_of(dialect));
+        if dialect == Dialect::Hipblas && library.reaches_cublas() {
+            // Its handle is cuBLAS's, and hipBLAS 2.0 has no setter for the math mode.
+            names.modes = names_of(Dialect::Cublas).modes;
+        }
         if device >= runtime.device_count() {
             return Err(crate::Error(format!(
                 "there is no device {device}: choose from 0 to {}",
