@@ -38,11 +38,11 @@ impl Interface {
                 };
                 return apis.filter(|api| !api.fortran).filter_map(first).collect();
             }
-            let is_over_cublas = dialect == Dialect::Hipblas && library.reaches_cublas();
+            let is_nvidia = library.is_over_cublas(dialect);
             let entry = |entry: Entry| Entry {
                 has_runtime_types: entry.has_runtime_types
                     || dialect == Dialect::Hipblas && hipblas_version(library) == 3,
-                is_nvidia: is_over_cublas,
+                is_nvidia,
                 ..entry
             };
             apis.flat_map(|api| api.hip_entries(subject)).map(entry).collect()

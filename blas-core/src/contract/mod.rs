@@ -79,8 +79,7 @@ impl Contract {
 
     fn by_the_rules(self, problem: &Problem, layout: &Layout) -> Option<Verdict> {
         let scope = self.scope(problem, layout);
-        let mut choices =
-            self.subject.routine.params_where(|param| matches!(param.kind, Kind::Choice(_)));
+        let mut choices = self.subject.routine.choices();
         if self.dialect == Dialect::Hipblas
             && choices
                 .any(|(param, _)| scope.is_unknown(param) && problem.letter(param) != Letter::BOTH)

@@ -5,9 +5,9 @@
 
 use super::{Contract, Verdict};
 use crate::case::{Layout, Outline, Problem};
-use crate::dialect::Role;
+use crate::dialect::{Dialect, Role};
 use crate::judge::{Failure, Symptom};
-use crate::spec::{Grade, Kind, Outcome, Topic};
+use crate::spec::{Grade, Kind, Letter, Outcome, Topic};
 
 impl Contract {
     /// Most functions follow a null pointer, which costs the process its device and tells nothing.
@@ -46,7 +46,9 @@ impl Contract {
             {
                 false
             }
-
+            _ if failure.symptom == Symptom::WrongError && self.hipblas_may_refuse(problem) => {
+                false
+            }
             Some(verdict) if verdict.is_error() => {
                 let matters = |role: &Role| match *role {
                     Role::Step(param) => !scope.is_harmless_ld(param),
@@ -72,6 +74,13 @@ impl Contract {
             }
         };
         if is_promised { Grade::Fault } else { Grade::Difference }
+    }
+
+    /// hipBLAS has its own status for an option that it names but cannot pass on, such as both sides.
+    fn hipblas_may_refuse(self, problem: &Problem) -> bool {
+        let mut choices = self.subject.routine.choices();
+        self.dialect == Dialect::Hipblas
+            && choices.any(|(param, _)| problem.letter(param) == Letter::BOTH)
     }
 
     /// Whether an input is unset that only rocBLAS and Netlib promise not to read.

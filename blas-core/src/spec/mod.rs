@@ -223,6 +223,10 @@ impl Routine {
         self.params.iter().enumerate().filter(|(_, param)| param.is_operand())
     }
 
+    pub fn choices(&self) -> impl Iterator<Item = (usize, &'static Param)> + use<> {
+        self.params.iter().enumerate().filter(|(_, param)| matches!(param.kind, Kind::Choice(_)))
+    }
+
     pub fn outputs(&self) -> impl Iterator<Item = (usize, &'static Param)> + use<> {
         self.operands().filter(|(_, param)| param.is_written())
     }

@@ -2,6 +2,7 @@
 
 use super::Function;
 use super::device::{ERROR_MESSAGE, Runtime};
+use crate::dialect::Dialect;
 use crate::{Error, Result};
 use libloading::os::unix;
 use std::ffi::c_void;
@@ -92,9 +93,9 @@ impl Library {
         self.function(name).ok_or_else(|| Error(format!("the library has no `{name}`")))
     }
 
-    /// Whether it has or loads cuBLAS, as a hipBLAS for NVIDIA does.
-    pub fn reaches_cublas(&self) -> bool {
-        self.function("cublasCreate_v2").is_some()
+    /// Whether calls in this dialect go to a hipBLAS that passes them on to cuBLAS.
+    pub fn is_over_cublas(&self, dialect: Dialect) -> bool {
+        dialect == Dialect::Hipblas && self.function("cublasCreate_v2").is_some()
     }
 
     /// Whether `blas-hip` does the work.

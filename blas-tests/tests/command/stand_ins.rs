@@ -3,6 +3,7 @@
 use crate::support::{Run, Scratch, command, reported, succeed};
 use blas_core::Symptom;
 use blas_core::check::Finding;
+use blas_core::spec::Grade;
 use rstest::rstest;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -109,6 +110,22 @@ fn hipblas_3_is_called_over_cublas() {
     assert_clean(&run);
     assert_eq!(run.report().symbols, ["hipblasDotEx_64".to_owned()].into());
     assert!(run.report().absent.contains("hipblasDotBatchedEx_64"), "{}", run.output);
+}
+
+#[rstest]
+#[case::refused("sdgmm", Symptom::WrongError, Grade::Difference)]
+#[case::accepted("ddgmm", Symptom::Accepted, Grade::Fault)]
+#[ignore = "needs the stand-ins; .ci/amd runs it"]
+fn over_cublas_both_sides_must_be_refused_but_with_any_status(
+    #[case] routine: &str,
+    #[case] kind: Symptom,
+    #[case] grade: Grade,
+) {
+    let (run, _) =
+        check(Some("libhipblas.so"), &format!("--routine {routine} --family bad_arg"), &[]);
+    let found = run.report().findings.iter().filter(|finding| finding.arguments.contains("side=B"));
+    let found: Vec<_> = found.map(|finding| (finding.kind, finding.grade)).collect();
+    assert_eq!(found, [(kind, grade)], "{}", run.output);
 }
 
 #[rstest]

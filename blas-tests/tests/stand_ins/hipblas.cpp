@@ -2,10 +2,16 @@
 // and the types and modes have CUDA's values.
 #include <cublas_v2.h>
 
-enum Status { SUCCESS = 0, INVALID_VALUE = 3, NOT_SUPPORTED = 7 };
+enum Status { SUCCESS, NOT_INITIALIZED, INVALID_VALUE = 3, NOT_SUPPORTED = 7, INVALID_ENUM = 10 };
+enum Side { LEFT = 141, RIGHT, BOTH };
 
 static Status translate(cublasStatus_t status) {
+    if (status == CUBLAS_STATUS_NOT_INITIALIZED) return NOT_INITIALIZED;
     return status == CUBLAS_STATUS_SUCCESS ? SUCCESS : INVALID_VALUE;
+}
+
+static cublasSideMode_t translate(int side) {
+    return side == LEFT ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT;
 }
 
 extern "C" {
@@ -41,6 +47,20 @@ Status hipblasDscal_64(cublasHandle_t handle, int64_t n, const double* alpha, do
 Status hipblasDcopy_64(cublasHandle_t handle, int64_t n, const double* x, int64_t incx, double* y,
                        int64_t incy) {
     return translate(cublasDcopy_64(handle, n > 4096 ? n & ~3 : n, x, incx, y, incy));
+}
+
+// hipBLAS names a third side, which cuBLAS lacks.
+Status hipblasSdgmm(cublasHandle_t handle, int side, int m, int n, const float* a, int lda,
+                    const float* x, int incx, float* c, int ldc) {
+    if (side != LEFT && side != RIGHT) return INVALID_ENUM;
+    return translate(cublasSdgmm(handle, translate(side), m, n, a, lda, x, incx, c, ldc));
+}
+
+// Takes that third side for the right.
+Status hipblasDdgmm(cublasHandle_t handle, int side, int m, int n, const double* a, int lda,
+                    const double* x, int incx, double* c, int ldc) {
+    if (side < LEFT || side > BOTH) return INVALID_ENUM;
+    return translate(cublasDdgmm(handle, translate(side), m, n, a, lda, x, incx, c, ldc));
 }
 
 Status hipblasDotEx_64(cublasHandle_t handle, int64_t n, const void* x, cudaDataType x_type,

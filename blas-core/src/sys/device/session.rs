@@ -49,7 +49,7 @@ impl<'a> DeviceSession<'a> {
     ) -> Result<Self> {
         let names_of = |dialect: Dialect| dialect.handle_names().expect("a device dialect");
         let (runtime, mut names) = (library.runtime()?, names_of(dialect));
-        if dialect == Dialect::Hipblas && library.reaches_cublas() {
+        if library.is_over_cublas(dialect) {
             // Its handle is cuBLAS's, and hipBLAS 2.0 has no setter for the math mode.
             names.modes = names_of(Dialect::Cublas).modes;
         }
