@@ -15,5 +15,6 @@ mod routines_page;
 mod shards;
 mod side_by_side;
 mod stand_ins;
+mod stored;
 mod support;
 mod workers;

@@ -1,6 +1,6 @@
 //! Waivers, and the files that a run writes.
 
-use crate::support::{Run, Scratch, check, command, reported, tests_folder};
+use crate::support::{Run, Scratch, command, reported};
 use rstest::rstest;
 use std::process::Command;
 
@@ -109,19 +109,6 @@ fn outside_text_stays_text() {
         fault.reproducer
     );
     assert!(!scratch.reproducer(fault).passes_on(&library));
-}
-
-#[test]
-fn files_of_format_1_still_open() {
-    let stored = tests_folder().join("command/format-1");
-    let report: blas_core::check::Report =
-        serde_json::from_slice(&std::fs::read(stored.join("report.json")).unwrap()).unwrap();
-    assert_eq!((report.format, report.findings[0].symbol.as_str()), (1, "daxpy_"));
-    let run = check(
-        &Scratch::new().tiny("faulty.so", &[WRONG]),
-        &format!("--depth quick --waivers {}", stored.join("waivers.toml").display()),
-    );
-    assert_eq!((run.status, run.faults().len()), (0, 1));
 }
 
 #[rstest]
