@@ -1,6 +1,6 @@
 //! What is found in a small library, and how each finding can be seen again.
 
-use crate::support::{Run, Scratch, check};
+use crate::support::{Run, Scratch, WRONG_AXPY, check};
 use blas_core::Symptom::{self, *};
 use blas_core::{Convention, ReturnStyle};
 use rstest::rstest;
@@ -110,7 +110,7 @@ fn conventions_are_worked_out(
 #[test]
 fn the_same_seed_gives_the_same_run_on_any_number_of_workers() {
     let scratch = Scratch::new();
-    let library = scratch.tiny("faulty.so", &["MISCHIEF=y[0] += 1"]);
+    let library = scratch.tiny("faulty.so", &[WRONG_AXPY]);
     let outcome = |arguments| {
         let run = check(&library, &format!("--depth quick {arguments}"));
         (run.report().calls, run.faults()[0].rerun.clone())

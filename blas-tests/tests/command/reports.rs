@@ -1,10 +1,9 @@
 //! Waivers, and the files that a run writes.
 
-use crate::support::{Run, Scratch, command, reported};
+use crate::support::{Run, Scratch, WRONG_AXPY, command, reported};
 use rstest::rstest;
 use std::process::Command;
 
-const WRONG: &str = "MISCHIEF=y[0] += 1";
 const WAIVER: &str =
     "[[waiver]]\nroutine = \"daxpy\"\nkind = \"wrong_result\"\nreason = \"known\"\n";
 
@@ -12,7 +11,7 @@ const WAIVER: &str =
 fn written_waivers_pass_the_known_and_not_the_new() {
     let scratch = Scratch::new();
     let (faulty, waivers) =
-        (scratch.tiny("faulty.so", &[WRONG]), scratch.file("waivers.toml", "# ours\n"));
+        (scratch.tiny("faulty.so", &[WRONG_AXPY]), scratch.file("waivers.toml", "# ours\n"));
     let with = |library, flag| {
         reported(command(Some(library), &format!("--depth quick --{flag}")).arg(&waivers))
     };
@@ -59,7 +58,7 @@ fn waivers_as_people_write_them(#[case] text: String, #[case] status: i32) {
     let scratch = Scratch::new();
     let run = Run::of(
         command(
-            Some(&scratch.tiny("faulty.so", &[WRONG])),
+            Some(&scratch.tiny("faulty.so", &[WRONG_AXPY])),
             "--depth quick --max-size 13 --routine daxpy --waivers",
         )
         .arg(scratch.file("waivers.toml", text)),

@@ -1,6 +1,6 @@
 //! `--shard`, and `report` on the shards of one run.
 
-use crate::support::{Run, Scratch, check, command, report, reported};
+use crate::support::{Run, Scratch, WRONG_AXPY, check, command, report, reported};
 use blas_core::check::Report;
 use rstest::rstest;
 use std::path::{Path, PathBuf};
@@ -41,7 +41,7 @@ fn together_they_are_the_whole_run(#[values(1, 2, 3)] count: usize) {
 #[test]
 fn one_routine_is_split_evenly() {
     let scratch = Scratch::new();
-    let library = scratch.tiny("wrong.so", &["MISCHIEF=y[0] += 1"]);
+    let library = scratch.tiny("wrong.so", &[WRONG_AXPY]);
     let flags = "--depth quick --routine daxpy";
     let whole = check(&library, flags);
     let shards = ["1/3", "2/3", "3/3"].map(|name| shard(&scratch, &library, flags, name));
@@ -82,7 +82,7 @@ fn a_missing_or_repeated_one_is_named() {
 #[case::seed(&[], "--seed 5", "2/2", "differ in --seed")]
 #[case::family(&[], "--family values", "2/2", "differ in --family")]
 #[case::count(&[], "", "2/3", "differ in the number of shards")]
-#[case::rebuilt(&["MISCHIEF=y[0] += 1"], "", "2/2", "differ in the library's contents")]
+#[case::rebuilt(&[WRONG_AXPY], "", "2/2", "differ in the library's contents")]
 fn those_of_different_runs_are_refused(
     #[case] definitions: &[&str],
     #[case] flags: &str,

@@ -1,11 +1,9 @@
 //! `report` on different runs, and on files that are no reports.
 
-use crate::support::{Run, Scratch, command, report, tests_folder};
+use crate::support::{Run, Scratch, WRONG_AXPY, command, report, tests_folder};
 use rstest::rstest;
 use serde_json::Value;
 use std::path::PathBuf;
-
-const WRONG: &str = "MISCHIEF=y[0] += 1";
 
 fn run(scratch: &Scratch, name: &str, definitions: &[&str], flags: &str) -> PathBuf {
     let (library, json) = (scratch.tiny("lib.so", definitions), scratch.path(name));
@@ -15,14 +13,14 @@ fn run(scratch: &Scratch, name: &str, definitions: &[&str], flags: &str) -> Path
 }
 
 #[rstest]
-#[case::same(&[WRONG], "", 1, &[])]
-#[case::other_names(&[WRONG, "NAME(routine)=my_##routine##_64_"], "", 1, &[])]
+#[case::same(&[WRONG_AXPY], "", 1, &[])]
+#[case::other_names(&[WRONG_AXPY, "NAME(routine)=my_##routine##_64_"], "", 1, &[])]
 #[case::fixed(&[], "", 0, &["fixed daxpy"])]
 #[case::fixed_under_other_names(&["NAME(routine)=my_##routine##_64_"], "", 0, &["fixed daxpy"])]
 #[case::traded(&["WRONG_DOT"], "", 1, &["new zdotu", "fixed daxpy"])]
 #[case::moved(&["MISCHIEF=y[0] += *n > 13"], "", 1, &["different daxpy"])]
-#[case::other_routine(&[WRONG], "--routine dswap", 0, &["untested daxpy"])]
-#[case::other_family(&[WRONG], "--family quick_return", 0, &["untested daxpy"])]
+#[case::other_routine(&[WRONG_AXPY], "--routine dswap", 0, &["untested daxpy"])]
+#[case::other_family(&[WRONG_AXPY], "--family quick_return", 0, &["untested daxpy"])]
 fn after_a_wrong_daxpy(
     #[case] definitions: &[&str],
     #[case] flags: &str,
@@ -30,7 +28,7 @@ fn after_a_wrong_daxpy(
     #[case] expected: &[&str],
 ) {
     let scratch = Scratch::new();
-    let old = run(&scratch, "old.json", &[WRONG], "");
+    let old = run(&scratch, "old.json", &[WRONG_AXPY], "");
     let (new, both) = (run(&scratch, "new.json", definitions, flags), scratch.path("both.json"));
     let run = Run::of(report(&[old, new]).arg("--json").arg(&both));
     let json: Value = serde_json::from_slice(&std::fs::read(both).unwrap()).unwrap();

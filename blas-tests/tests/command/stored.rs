@@ -1,6 +1,6 @@
 //! What users stored opens whole. The files in `format-1` stay as they were written.
 
-use crate::support::{Scratch, check, tests_folder};
+use crate::support::{Scratch, WRONG_AXPY, check, tests_folder};
 use blas_core::bench::Benchmark;
 use blas_core::check::Report;
 use rstest::rstest;
@@ -40,7 +40,7 @@ fn a_report_of_format_1_loses_nothing(#[case] name: &str, #[case] resave: fn(Val
 fn waivers_of_format_1_still_waive() {
     let waivers = tests_folder().join("command/format-1/waivers.toml");
     let run = check(
-        &Scratch::new().tiny("faulty.so", &["MISCHIEF=y[0] += 1"]),
+        &Scratch::new().tiny("faulty.so", &[WRONG_AXPY]),
         &format!("--depth quick --waivers {}", waivers.display()),
     );
     assert_eq!((run.status, run.faults().len()), (0, 1));

@@ -9,6 +9,8 @@ use std::sync::Mutex;
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_blas-tests");
+/// Makes the axpy of `tiny.c` miss by one.
+pub const WRONG_AXPY: &str = "MISCHIEF=y[0] += 1";
 
 pub fn tests_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
